@@ -1,0 +1,6 @@
+"""Drawing, measuring and checking for the notebooks. What is being taught stays in the notebooks."""
+
+from helpers.language import set_language
+from helpers.memory import peak_memory
+
+__all__ = ["peak_memory", "set_language"]

@@ -1,0 +1,1 @@
+"""The `workbook` command: build the course, take submissions in, grade them and report."""
