@@ -1,0 +1,101 @@
+"""Labelled points and decision regions in the plane, drawn the same way in every chapter."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike, NDArray
+
+from helpers.language import _
+from helpers.style import CLASS_COLOURS, CLASS_MARKERS, CLASS_TINTS, INK
+
+PADDING = 0.08  # free space around the points, as a share of their range
+
+
+def _in_the_plane(X: ArrayLike) -> NDArray[np.float64]:
+    points = np.asarray(X, dtype=float)
+    if points.ndim != 2 or points.shape[1] != 2:
+        raise ValueError(
+            _("A picture needs rows of two features, but X has shape {shape}.").format(
+                shape=points.shape
+            )
+        )
+    return points
+
+
+def _classes(y: ArrayLike) -> NDArray[Any]:
+    classes = np.unique(np.asarray(y))
+    if len(classes) > len(CLASS_MARKERS):
+        raise ValueError(
+            _("A picture can tell {most} classes apart, but there are {count}.").format(
+                most=len(CLASS_MARKERS), count=len(classes)
+            )
+        )
+    return classes
+
+
+def label_features(ax: Axes) -> None:
+    """Name the axes of a plane whose features have no names of their own."""
+    ax.set(xlabel=_("feature $x_1$"), ylabel=_("feature $x_2$"))
+
+
+def frame(ax: Axes, X: ArrayLike) -> None:
+    """Set the limits so that all of X is in view, with some room around it."""
+    points = _in_the_plane(X)
+    room = PADDING * np.ptp(points, axis=0)
+    low, high = points.min(axis=0) - room, points.max(axis=0) + room
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+
+
+def grid_over(ax: Axes, resolution: int = 200) -> NDArray[np.float64]:
+    """Points that cover the visible plane, with shape (resolution, resolution, 2)."""
+    sides = (np.linspace(*limits, resolution) for limits in (ax.get_xlim(), ax.get_ylim()))
+    return np.stack(np.meshgrid(*sides), axis=-1)
+
+
+def draw_points(
+    ax: Axes,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    names: Sequence[str] | None = None,
+    size: float = 26,
+    **style: Any,
+) -> None:
+    """Scatter the rows of X, with a marker, a colour and a legend label for each class.
+
+    `names` follow the sorted labels. `style` goes to `Axes.scatter`.
+    """
+    points, labels = _in_the_plane(X), np.asarray(y)
+    for index, label in enumerate(_classes(labels)):
+        look = {
+            "marker": CLASS_MARKERS[index],
+            "facecolors": CLASS_COLOURS[index],
+            "edgecolors": INK,
+            "linewidths": 0.4,
+            "zorder": 3,
+            "label": names[index] if names else _("class {label}").format(label=label),
+        }
+        ax.scatter(*points[labels == label].T, s=size, **(look | style))
+    label_features(ax)
+
+
+def draw_regions(ax: Axes, model: Any, X: ArrayLike, *, resolution: int = 200) -> None:
+    """Tint the plane around X by the fitted model's prediction, and draw the boundary."""
+    frame(ax, X)
+    grid = grid_over(ax, resolution)
+    rows, classes = grid.reshape(-1, 2), _classes(model.classes_)
+    # A score changes gradually, so its zero line is smooth where a line between labels has steps.
+    if len(classes) == 2 and hasattr(model, "decision_function"):
+        height, borders = model.decision_function(rows), np.zeros(1)
+    else:
+        height = np.searchsorted(classes, model.predict(rows))
+        borders = np.arange(len(classes) - 1) + 0.5
+    surface = (grid[..., 0], grid[..., 1], height.reshape(grid.shape[:2]))
+    beyond = np.abs(height).max() + len(classes)
+    ax.contourf(*surface, levels=[-beyond, *borders, beyond], colors=CLASS_TINTS[: len(classes)])
+    crossed = [border for border in borders if height.min() < border < height.max()]
+    if crossed:
+        ax.contour(*surface, levels=crossed, colors=INK, linewidths=1.2, linestyles="-")
+    label_features(ax)
