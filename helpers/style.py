@@ -1,6 +1,7 @@
 """The one look of all figures, and how a figure is shown."""
 
 import base64
+import html
 import io
 
 import matplotlib as mpl
@@ -8,6 +9,8 @@ import matplotlib.pyplot as plt
 from cycler import cycler
 from IPython.display import display
 from matplotlib.figure import Figure
+
+from helpers.language import _
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
@@ -20,6 +23,17 @@ CLASS_MARKERS = ("o", "^", "s")
 
 PIXELS_PER_INCH = 96
 SHARPNESS = 1.5  # image pixels for each pixel on the page
+
+# JupyterLab and nbconvert give a PNG output no alt text, whatever its metadata says. So the
+# description follows as a second output, which also copies itself into the picture's alt
+# attribute. Where scripts are stripped (an untrusted notebook), it can still be folded open.
+DESCRIPTION = """\
+<details style="font-size: 85%"><summary>{title}</summary><p>{alt}</p></details>
+<script>
+document.currentScript?.closest(".jp-OutputArea-child")?.previousElementSibling
+  ?.querySelector("img")
+  ?.setAttribute("alt", document.currentScript.previousElementSibling.lastChild.textContent)
+</script>"""
 
 
 def use_style() -> None:
@@ -56,3 +70,5 @@ def show(figure: Figure, alt: str) -> None:
         metadata={"image/png": {"alt": alt, "width": width}},
         raw=True,
     )
+    description = DESCRIPTION.format(title=_("The figure in words"), alt=html.escape(alt))
+    display({"text/html": description}, raw=True)

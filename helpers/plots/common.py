@@ -69,7 +69,7 @@ def draw_points(
     """
     points, labels = _in_the_plane(X), np.asarray(y)
     for index, label in enumerate(_classes(labels)):
-        look = {
+        look: dict[str, Any] = {
             "marker": CLASS_MARKERS[index],
             "facecolors": CLASS_COLOURS[index],
             "edgecolors": INK,
@@ -77,7 +77,8 @@ def draw_points(
             "zorder": 3,
             "label": names[index] if names else _("class {label}").format(label=label),
         }
-        ax.scatter(*points[labels == label].T, s=size, **(look | style))
+        across, up = points[labels == label].T
+        ax.scatter(across, up, s=size, **(look | style))
     label_features(ax)
 
 
@@ -88,10 +89,10 @@ def draw_regions(ax: Axes, model: Any, X: ArrayLike, *, resolution: int = 200) -
     rows, classes = grid.reshape(-1, 2), _classes(model.classes_)
     # A score changes gradually, so its zero line is smooth where a line between labels has steps.
     if len(classes) == 2 and hasattr(model, "decision_function"):
-        height, borders = model.decision_function(rows), np.zeros(1)
+        height, borders = model.decision_function(rows), [0.0]
     else:
         height = np.searchsorted(classes, model.predict(rows))
-        borders = np.arange(len(classes) - 1) + 0.5
+        borders = [index + 0.5 for index in range(len(classes) - 1)]
     surface = (grid[..., 0], grid[..., 1], height.reshape(grid.shape[:2]))
     beyond = np.abs(height).max() + len(classes)
     ax.contourf(*surface, levels=[-beyond, *borders, beyond], colors=CLASS_TINTS[: len(classes)])
