@@ -2,5 +2,6 @@
 
 from helpers.language import set_language
 from helpers.memory import peak_memory
+from helpers.search import nearest_neighbours
 
-__all__ = ["peak_memory", "set_language"]
+__all__ = ["nearest_neighbours", "peak_memory", "set_language"]

@@ -1,0 +1,171 @@
+"""`nearest_neighbours` against brute force, on data chosen to upset float32."""
+
+import math
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.neighbors import NearestNeighbors
+from threadpoolctl import threadpool_info
+
+from helpers import nearest_neighbours, search
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def with_outliers(rng, X):
+    X[rng.integers(len(X), size=4)] *= 10.0 ** rng.integers(3, 250, size=(4, 1))
+    return X
+
+
+def nearly_equidistant(rng, X):
+    """Rows on a sphere, to nine digits, and some at its centre."""
+    radii = 1 + 1e-9 * rng.random((len(X), 1))
+    return X / np.linalg.norm(X, axis=1, keepdims=True) * radii * (rng.random((len(X), 1)) > 0.01)
+
+
+KINDS = {
+    "plain": lambda rng, X: X,
+    "far from the origin": lambda rng, X: X + 10.0 ** rng.integers(4, 15),
+    "far-apart clusters": lambda rng, X: X + 1e4 * rng.integers(-1, 2, size=(len(X), 1)),
+    "features of all scales": lambda rng, X: X * 10.0 ** rng.integers(-9, 9, size=X.shape[1]),
+    "rows of all scales": lambda rng, X: X * 10.0 ** rng.integers(-40, 40, size=(len(X), 1)),
+    "a speck in the middle": lambda rng, X: X * rng.choice([1, 1, 1e-22], size=(len(X), 1)),
+    "outliers": with_outliers,
+    "huge": lambda rng, X: X * 10.0 ** rng.integers(150, 299),
+    "tiny": lambda rng, X: X * 10.0 ** -rng.integers(150, 299),
+    "duplicates": lambda rng, X: X[rng.integers(min(len(X), 7), size=len(X))],
+    "near duplicates": lambda rng, X: X[rng.integers(min(len(X), 7), size=len(X))] + 1e-7 * X,
+    "all the same": lambda rng, X: np.ones_like(X),
+    "grid": lambda rng, X: X.round(),
+    "sorted": lambda rng, X: np.sort(X, axis=0),
+    "nearly equidistant": nearly_equidistant,
+}
+
+
+def random_problem(kind, seed):
+    rng = np.random.default_rng(seed)
+    n, p = int(rng.choice([1, 2, 37, 700, 1025, 2500])), int(rng.choice([1, 2, 3, 12, 40]))
+    k = min(n, int(rng.choice([1, 2, 5, 30, n])))
+    X = KINDS[kind](rng, rng.normal(size=(n + 8, p)))
+    return X[:n], np.vstack([X[n - 1 :], np.zeros(p)]), k
+
+
+def brute_force(train, queries):
+    """Every distance, by the standard library, which neither overflows nor underflows."""
+    rows = [tuple(row) for row in train.tolist()]
+    return np.array([[math.dist(query, row) for row in rows] for query in queries.tolist()])
+
+
+def assert_exact(train, queries, k):
+    distances, indices = nearest_neighbours(train, queries, k)
+    truth = brute_force(train, queries)
+    np.testing.assert_allclose(distances, np.sort(truth, axis=1)[:, :k], rtol=1e-14)
+    np.testing.assert_allclose(distances, np.take_along_axis(truth, indices, 1), rtol=1e-14)
+    assert all(len(set(row)) == k for row in indices.tolist())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_finds_the_neighbours_of_brute_force(kind):
+    for seed in range(16):
+        assert_exact(*random_problem(kind, seed))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_row_is_nearer_than_its_groups_bound(kind):
+    for seed in range(16, 24):
+        train, queries, k = random_problem(kind, seed)
+        screen = search._Screen(train, k)
+        bounds = screen.lower_bounds(queries).repeat(screen.group_size, axis=1)[:, : len(train)]
+        assert (bounds <= screen.as_bound(brute_force(train, queries))).all()
+
+
+def test_matches_scikit_learn_over_many_blocks_and_tiles():
+    rng = np.random.default_rng(0)
+    train, queries = rng.normal(size=(9001, 40)), rng.normal(size=(777, 40))
+    expected = NearestNeighbors(n_neighbors=5).fit(train).kneighbors(queries)
+    distances, indices = nearest_neighbours(train, queries, 5)
+    np.testing.assert_allclose(distances, expected[0])
+    np.testing.assert_array_equal(indices, expected[1], strict=True)
+
+
+@pytest.mark.parametrize("kind", ["plain", "far from the origin", "outliers", "huge", "tiny"])
+def test_the_screen_rules_out_nearly_every_row(kind):
+    rng = np.random.default_rng(0)
+    X = KINDS[kind](rng, rng.normal(size=(5010, 10)))
+    train, queries = X[:5000], X[5000:]
+    screen = search._Screen(train, 1)
+    nearest, _ = nearest_neighbours(train, queries, 1)
+    assert (screen.lower_bounds(queries) <= screen.as_bound(nearest)).mean() < 0.02
+
+
+@pytest.mark.parametrize(
+    ("kind", "m", "k"),
+    [("plain", 2000, 5), ("all the same", 100, 5), ("outliers", 600, 5), ("plain", 40, 30_000)],
+)
+def test_memory_stays_far_below_all_the_differences(kind, m, k, monkeypatch):
+    monkeypatch.setattr(search, "MAX_THREADS", 2)
+    rng = np.random.default_rng(0)
+    train, queries = KINDS[kind](rng, rng.normal(size=(30_000, 16))), rng.normal(size=(m, 16))
+    tracemalloc.start()
+    try:
+        distances, indices = nearest_neighbours(train, queries, k)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak - distances.nbytes - indices.nbytes < 32 * 2**20
+
+
+@pytest.mark.parametrize(
+    "convert", [list, pd.DataFrame, np.asfortranarray, np.float32, np.uint8], ids=str
+)
+def test_takes_any_table_of_numbers(convert):
+    distances, indices = nearest_neighbours(
+        convert([[200, 200], [3, 4], [0, 1]]), convert([[0, 0]]), np.uint8(2)
+    )
+    assert (distances.tolist(), indices.tolist()) == ([[1, 5]], [[2, 1]])
+
+
+def test_no_queries_give_empty_results():
+    distances, indices = nearest_neighbours(np.eye(3), np.empty((0, 3)), 2)
+    assert distances.shape == indices.shape == (0, 2)
+
+
+def test_leaves_its_inputs_and_the_thread_settings_alone():
+    train, pools = np.eye(3), threadpool_info()
+    train.flags.writeable = False
+    nearest_neighbours(train, train, 2)
+    assert threadpool_info() == pools
+
+
+@pytest.mark.parametrize(
+    ("train", "queries", "k", "cause"),
+    [
+        ([[1, np.nan]], [[0, 0]], 1, "X_train contains NaN"),
+        ([[1, 2]], [[0, None]], 1, "X_query contains NaN"),
+        ([[1, 2]], [[0, -np.inf]], 1, "X_query contains infinity"),
+        ([[1, 1e308]], [[0, 0]], 1, "X_train contains infinity or a value beyond"),
+        ([[1, 2]], [0, 0], 1, r"X_query must have the shape .* is \(2,\)"),
+        ([[]], [[]], 1, "X_train must have the shape"),
+        ([[1, 2]], [[0, 0, 0]], 1, "X_train has 2 features, but X_query has 3"),
+        ([[1, 2], [3]], [[0, 0]], 1, "X_train must be .* rows of equal length"),
+        ([["a", "b"]], [[0, 0]], 1, "real numbers"),
+        (np.array([[1j, 2]]), [[0, 0]], 1, "real numbers"),
+        (sparse.eye_array(2), [[0, 0]], 1, "dense"),
+        (np.empty((0, 2)), [[0, 0]], 1, "the 0 rows of X_train"),
+        (np.zeros((1, 1_000_001)), np.zeros((1, 1_000_001)), 1, "at most 1000000"),
+        *[([[1], [2]], [[0]], k, "k must be a whole") for k in (0, -1, 3, 1.0, True, "1", None)],
+    ],
+)
+def test_bad_input_is_named(train, queries, k, cause):
+    with pytest.raises(ValueError, match=cause):
+        nearest_neighbours(train, queries, k)
+
+
+def test_importing_the_helpers_stays_light():
+    code = "import helpers, sys; sys.exit('matplotlib' in sys.modules or 'sklearn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
