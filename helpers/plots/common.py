@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
 from helpers.language import _
@@ -100,3 +102,24 @@ def draw_regions(ax: Axes, model: Any, X: ArrayLike, *, resolution: int = 200) -
     if crossed:
         ax.contour(*surface, levels=crossed, colors=INK, linewidths=1.2, linestyles="-")
     label_features(ax)
+
+
+def panels(count: int, width: float, height: float, *, shared: bool = False) -> tuple[Figure, Any]:
+    """A figure of this size in inches, and its row of axes."""
+    figure, axes = plt.subplots(
+        1, count, figsize=(width, height), sharex=shared, sharey=shared, squeeze=False
+    )
+    return figure, axes[0]
+
+
+def legend_below(figure: Figure, ax: Axes) -> None:
+    """Put the legend of `ax` in one row under the whole figure, where it hides no point."""
+    handles, labels = ax.get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels))
+
+
+def note(ax: Axes, text: str, at: ArrayLike, shift: tuple[float, float], **style: Any) -> None:
+    """Write beside a point of the data, shifted by so many typographic points."""
+    across, up = np.asarray(at, dtype=float)
+    look: dict[str, Any] = {"ha": "center", "va": "center", "color": INK, "zorder": 6}
+    ax.annotate(text, (across, up), shift, textcoords="offset points", **(look | style))
