@@ -1,0 +1,35 @@
+"""Sliders and switches of one size, two to a row."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import ipywidgets as widgets
+
+LABEL = {"description_width": "165px"}
+HALF_ROW = {"width": "420px"}
+
+
+def slider(label: str, values: Iterable[float], form: str = "g") -> widgets.SelectionSlider:
+    """A slider that stops at the given values and shows them in the given format."""
+    options = [(format(value, form), value) for value in values]
+    return widgets.SelectionSlider(description=label, options=options, style=LABEL, layout=HALF_ROW)
+
+
+def choice(label: str, options: dict[str, Any]) -> widgets.ToggleButtons:
+    """A row of buttons, of which one is down. `options` maps their texts to their values."""
+    return widgets.ToggleButtons(
+        description=label,
+        options=options,
+        style=LABEL | {"button_width": "auto"},
+        layout=HALF_ROW | {"display": "flex"},
+    )
+
+
+def one_two_five(low: float, high: float) -> list[Any]:
+    """The round numbers ... 0.5, 1, 2, 5, 10 ... from low to high, evenly spread on a log axis."""
+    numbers = (
+        digit * 10**power if power >= 0 else digit / 10**-power
+        for power in range(-6, 10)
+        for digit in (1, 2, 5)
+    )
+    return [number for number in numbers if low <= number <= high]
