@@ -9,7 +9,8 @@ from sklearn.metrics import pairwise_distances_chunked
 from sklearn.model_selection import train_test_split
 
 from helpers.explorers.controls import slider
-from helpers.explorers.frame import heading, show_explorer
+from helpers.explorers.frame import heading
+from helpers.explorers.panel import show_explorer
 from helpers.explorers.plane import RESOLUTION, PlaneExplorer
 from helpers.language import _
 from helpers.style import GREEN, INK, RED

@@ -6,7 +6,8 @@ from sklearn.datasets import make_blobs
 from sklearn.svm import SVC
 
 from helpers.explorers.controls import one_two_five, slider
-from helpers.explorers.frame import heading, show_explorer
+from helpers.explorers.frame import heading
+from helpers.explorers.panel import show_explorer
 from helpers.explorers.plane import PlaneExplorer
 from helpers.language import _
 from helpers.style import GREEN, INK
@@ -18,9 +19,8 @@ class MarginExplorer(PlaneExplorer):
     start = {"C": 0.1}
 
     def __init__(self) -> None:
-        X, y = make_blobs(49, centers=[(-1.7, -0.6), (1.7, 0.6)], cluster_std=0.7, random_state=3)
-        # One stray row of class 1, which only a large C takes the trouble to get right.
-        super().__init__(np.vstack([X, [-0.9, 1.3]]), np.append(y, 1))
+        X, y = make_blobs(50, centers=[(-1.7, -0.6), (1.7, 0.6)], cluster_std=0.7, random_state=3)
+        super().__init__(X, y)  # one row strays, and only a large C gets it right
         self.models = {C: SVC(kernel="linear", C=C).fit(self.X, self.y) for C in CS}
         self.widths = {C: 2 / np.linalg.norm(model.coef_) for C, model in self.models.items()}
 

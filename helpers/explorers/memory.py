@@ -6,35 +6,40 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from helpers.explorers.controls import choice, one_two_five, slider
-from helpers.explorers.frame import Explorer, Look, heading, show_explorer
+from helpers.explorers.frame import Explorer, Look, heading
+from helpers.explorers.panel import show_explorer
 from helpers.language import N_, _
 from helpers.measure import format_bytes, total_ram
 from helpers.style import CLASS_TINTS, INK, RED
 
 BLOCK_ROWS, NEIGHBOURS = 256, 5
 INDEX_BYTES = 8
+TILE_ROWS = 256  # scikit-learn's search compares this many queries with this many rows at a time
 METHODS = {
+    "data": N_("the data itself\n(n + m) × p numbers"),
     "matrix": N_("full matrix\nn × n distances"),
     "triangle": N_("triangle\neach pair once"),
     "queries": N_("all queries at once\nm × n distances"),
     "block": N_("queries in blocks\n{block} × n distances"),
-    "knn": N_("kNN\nthe rows, and {k} neighbours a query"),
+    "knn": N_("kNN search\na tile, and the best {k} a query"),
 }
 FITS: Look = {"facecolor": CLASS_TINTS[0], "edgecolor": INK, "linewidth": 0.6}
 TOO_LARGE: Look = {"facecolor": RED, "edgecolor": INK, "linewidth": 0.6, "hatch": "//"}
 RAM_LINE: Look = {"color": INK, "linestyle": "--", "linewidth": 1.2}
-AXIS_START, AXIS_END = 2**9, 2**51
+AXIS_START, AXIS_END = 2**6, 2**51
 
 
 def _bill(n: int, m: int, p: int, number_type: str) -> dict[str, int]:
-    """The bytes that each method has to hold."""
+    """The bytes of the data, and what each method has to hold besides."""
     size = np.dtype(number_type).itemsize
+    tile = min(m, TILE_ROWS) * min(n, TILE_ROWS)
     return {
+        "data": size * (n + m) * p,
         "matrix": size * n * n,
         "triangle": size * n * (n - 1) // 2,
         "queries": size * m * n,
         "block": size * min(m, BLOCK_ROWS) * n,
-        "knn": size * (n + m) * p + (size + INDEX_BYTES) * m * NEIGHBOURS,
+        "knn": size * tile + (size + INDEX_BYTES) * m * NEIGHBOURS,
     }
 
 
@@ -46,7 +51,7 @@ class MemoryExplorer(Explorer):
         self.ram = total_ram()
         self.ax = self.figure.add_axes((0.31, 0.2, 0.57, 0.71))
         self.ax.set(xscale="log", xlim=(AXIS_START, AXIS_END), ylim=(len(METHODS) - 0.4, -0.6))
-        self.ax.set_xlabel(_("memory needed (each grid line is 1,024 times the last)"))
+        self.ax.set_xlabel(_("memory (each grid line is 1,024 times the last)"))
         units = ["KiB", "MiB", "GiB", "TiB", "PiB"]
         self.ax.set_xticks(1024.0 ** np.arange(1, 6), labels=[f"1 {unit}" for unit in units])
         names = [_(name).format(block=BLOCK_ROWS, k=NEIGHBOURS) for name in METHODS.values()]
@@ -79,7 +84,7 @@ class MemoryExplorer(Explorer):
             look = FITS if size <= self.ram else TOO_LARGE
             self.ax.fill_betweenx([row - 0.3, row + 0.3], 1, size, **look)
             self.ax.text(
-                0.01 + 1.13,
+                1.15,
                 row,
                 sizes[method],
                 transform=self.ax.get_yaxis_transform(),
@@ -93,9 +98,9 @@ class MemoryExplorer(Explorer):
         heading(self.ax, job)
         return _(
             "Memory bills as bars on a logarithmic axis, against a line for this computer's RAM. "
-            "Only whole tables of distances grow with the product of two row counts. For {job}: "
-            "full matrix {matrix}, triangle {triangle}, all queries at once {queries}, "
-            "queries in blocks {block}, kNN {knn}."
+            "Whole tables of distances dwarf the data, blocks and a kNN search. For {job}: "
+            "data {data}, full matrix {matrix}, triangle {triangle}, "
+            "all queries at once {queries}, queries in blocks {block}, kNN search {knn}."
         ).format(job=job, **sizes)
 
 

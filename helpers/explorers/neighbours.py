@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy.stats import qmc
 
 from helpers.explorers.controls import choice, slider
-from helpers.explorers.frame import Explorer, Look, heading, show_explorer
+from helpers.explorers.frame import Explorer, Look, heading
+from helpers.explorers.panel import show_explorer
 from helpers.explorers.plane import RING
 from helpers.language import _
 from helpers.plots.common import draw_points
@@ -31,8 +32,8 @@ QUERY: Look = {
 
 class NeighboursExplorer(Explorer):
     start = {
-        "width": 1.2,
-        "height": 1.0,
+        "width": 1.8,
+        "height": 0.5,
         "k": 5,
         "metric": "euclidean",
         "unit": "m",

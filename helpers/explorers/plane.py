@@ -33,7 +33,7 @@ class PlaneExplorer(Explorer):
     def __init__(self, X: NDArray[np.float64], y: NDArray[np.int_]) -> None:
         super().__init__()
         self.X, self.y = X, y
-        self.plane = self.figure.add_axes((0.075, 0.2, 0.52, 0.71))
+        self.plane = self.figure.add_axes((0.085, 0.2, 0.51, 0.71))
         self.chart = self.figure.add_axes((0.69, 0.2, 0.29, 0.71))
         draw_points(self.plane, X, y, animated=True)
         frame(self.plane, X)

@@ -8,12 +8,13 @@ from sklearn.model_selection import train_test_split
 from sklearn.svm import SVC
 
 from helpers.explorers.controls import slider
-from helpers.explorers.frame import heading, show_explorer
+from helpers.explorers.frame import heading
+from helpers.explorers.panel import show_explorer
 from helpers.explorers.plane import PlaneExplorer
 from helpers.language import _
 from helpers.style import INK
 
-TRAIN_ROWS, VALIDATION_ROWS = 120, 400
+TRAIN_ROWS, VALIDATION_ROWS = 120, 500
 CS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000)
 GAMMAS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 
@@ -32,14 +33,12 @@ class RbfExplorer(PlaneExplorer):
 
         self.add_svm_legend()
         self.chart.set_position((0.69, 0.2, 0.21, 0.71))
-        cells = self.chart.imshow(
-            self.accuracy, origin="lower", aspect="auto", cmap="Greens", vmin=0.7, vmax=0.95
-        )
+        cells = self.chart.imshow(self.accuracy, origin="lower", aspect="auto", cmap="Greens")
         self.chart.set(xlabel="gamma", ylabel=_("penalty C"))
         self.chart.set_xticks(range(0, len(GAMMAS), 2), labels=map(str, GAMMAS[::2]))
         self.chart.set_yticks(range(0, len(CS), 2), labels=map(str, CS[::2]))
         scale = self.figure.add_axes((0.91, 0.2, 0.012, 0.71))
-        self.figure.colorbar(cells, cax=scale, extend="min", label=_("validation accuracy"))
+        self.figure.colorbar(cells, cax=scale, label=_("validation accuracy"))
 
     def _accuracy(self, model: SVC) -> float:
         return float(np.mean(model.predict(self.X_validation) == self.y_validation))
@@ -80,7 +79,7 @@ class RbfExplorer(PlaneExplorer):
         heading(self.chart, _("train {train:.3f}, validation {validation:.3f}").format(**facts))
         return _(
             "An RBF SVM's boundary, margin and support vectors on two moons, beside a map of "
-            "validation accuracy over C and gamma, which is best for middling values. "
+            "validation accuracy over C and gamma, whose best cells lie on a diagonal ridge. "
             "At C = {C:g} and gamma = {gamma:g}, {support} of {rows} rows are support vectors, "
             "train accuracy is {train:.3f} and validation accuracy is {validation:.3f}."
         ).format(**facts)

@@ -1,0 +1,83 @@
+"""An explorer in a notebook: live controls where a kernel can answer, else a still picture."""
+
+import io
+
+import ipywidgets as widgets
+from IPython import get_ipython
+from IPython.display import display
+
+from helpers.explorers.frame import WIDTH, Explorer
+from helpers.language import _
+from helpers.style import PIXELS_PER_INCH, show
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+# An explorer's outputs are this style sheet, the panel, the still picture and its description.
+# A panel that is alive hides the last two. One that was saved, and whose kernel is gone, is hidden
+# itself, where JupyterLab would print "model not found".
+PANEL_OR_STILL = """\
+<style class="explorer-style">
+.jp-OutputArea-child:has(.explorer-style),
+.jp-OutputArea-child:has(.explorer-style) + :has([data-mime-type*=widget]):not(:has(.explorer)),
+.jp-OutputArea-child:has(.explorer) + *,
+.jp-OutputArea-child:has(.explorer) + * + * { display: none }
+.explorer .widget-toggle-buttons { flex-direction: row }
+</style>"""
+
+
+class Panel(widgets.VBox):
+    """An explorer's controls above its picture.
+
+    The picture is one lasting widget whose bytes change, so the page never shows a gap. No frames
+    queue up: while the kernel draws, the browser holds a control's changes back and keeps the last.
+    """
+
+    def __init__(self, explorer: Explorer) -> None:
+        self.explorer = explorer
+        self.controls = explorer.controls()
+        self.picture = widgets.Image(format="png", layout={"width": "100%", "margin": "0"})
+        self.reset()
+        for control in self.controls.values():
+            control.observe(self._redraw, "value")
+        self.reset_button = widgets.Button(description=_("Start again"), icon="undo")
+        self.reset_button.on_click(self.reset)
+        rows = widgets.Box(
+            [*self.controls.values(), self.reset_button], layout={"flex_flow": "row wrap"}
+        )
+        super().__init__([rows, self.picture], layout={"max_width": f"{WIDTH * PIXELS_PER_INCH}px"})
+        self.add_class("explorer")
+
+    def reset(self, _button: object = None) -> None:
+        """Put all controls back, and draw once."""
+        self._resetting = True
+        for name, control in self.controls.items():
+            control.value = self.explorer.start[name]
+        self._resetting = False
+        self._redraw()
+
+    def _redraw(self, _change: object = None) -> None:
+        if self._resetting:
+            return
+        settings = {name: control.value for name, control in self.controls.items()}
+        picture, alt = self.explorer.render(**settings)
+        encoded = io.BytesIO()
+        picture.save(encoded, self.picture.format, compress_level=1)
+        with self.picture.hold_sync():
+            self.picture.value = encoded.getvalue()
+            self.picture.tooltip = alt  # the widget has no alt; screen readers read this instead
+
+
+def _someone_is_watching() -> bool:
+    """Whether a person ran the cell. Tools that run whole notebooks allow no keyboard input."""
+    request = getattr(get_ipython(), "parent_header", {})
+    return bool(request.get("content", {}).get("allow_stdin"))
+
+
+def show_explorer(explorer: Explorer) -> None:
+    """Display the explorer. A notebook that a tool runs gets no widget, and so no widget state."""
+    display({"text/html": PANEL_OR_STILL}, raw=True)
+    if _someone_is_watching():
+        # Without its text form, the panel adds nothing that nbval compares.
+        display(Panel(explorer), include=[WIDGET_VIEW])
+    with explorer.drawn() as alt:
+        show(explorer.figure, alt)
