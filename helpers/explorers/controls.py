@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 LABEL = {"description_width": "165px"}
-HALF_ROW = {"width": "420px"}
+HALF_ROW = {"flex": "1 1 380px"}
 
 
 def slider(label: str, values: Iterable[float], form: str = "g") -> widgets.SelectionSlider:
@@ -17,12 +17,13 @@ def slider(label: str, values: Iterable[float], form: str = "g") -> widgets.Sele
 
 def choice(label: str, options: dict[str, Any]) -> widgets.ToggleButtons:
     """A row of buttons, of which one is down. `options` maps their texts to their values."""
-    return widgets.ToggleButtons(
+    buttons = widgets.ToggleButtons(
         description=label,
         options=options,
         style=LABEL | {"button_width": "auto"},
-        layout=HALF_ROW | {"display": "flex"},
+        layout=HALF_ROW,
     )
+    return buttons.add_class("widget-inline-hbox")  # the label goes beside it, as a slider's does
 
 
 def one_two_five(low: float, high: float) -> list[Any]:

@@ -5,6 +5,7 @@ import io
 import ipywidgets as widgets
 from IPython import get_ipython
 from IPython.display import display
+from traitlets import Unicode
 
 from helpers.explorers.frame import WIDTH, Explorer
 from helpers.language import _
@@ -21,8 +22,14 @@ PANEL_OR_STILL = """\
 .jp-OutputArea-child:has(.explorer-style) + :has([data-mime-type*=widget]):not(:has(.explorer)),
 .jp-OutputArea-child:has(.explorer) + *,
 .jp-OutputArea-child:has(.explorer) + * + * { display: none }
-.explorer .widget-toggle-buttons { flex-direction: row }
 </style>"""
+
+
+class Picture(widgets.Image):
+    """An image with a tooltip, which screen readers read in place of the alt that it lacks."""
+
+    # The browser's half of ipywidgets fails on a tooltip unless the widget has a description.
+    description = Unicode().tag(sync=True)
 
 
 class Panel(widgets.VBox):
@@ -35,11 +42,13 @@ class Panel(widgets.VBox):
     def __init__(self, explorer: Explorer) -> None:
         self.explorer = explorer
         self.controls = explorer.controls()
-        self.picture = widgets.Image(format="png", layout={"width": "100%", "margin": "0"})
+        self.picture = Picture(format="png", layout={"width": "100%", "margin": "0"})
         self.reset()
         for control in self.controls.values():
             control.observe(self._redraw, "value")
-        self.reset_button = widgets.Button(description=_("Start again"), icon="undo")
+        self.reset_button = widgets.Button(
+            description=_("Start again"), icon="undo", layout={"margin": "2px 2px 2px auto"}
+        )
         self.reset_button.on_click(self.reset)
         rows = widgets.Box(
             [*self.controls.values(), self.reset_button], layout={"flex_flow": "row wrap"}
@@ -64,7 +73,7 @@ class Panel(widgets.VBox):
         picture.save(encoded, self.picture.format, compress_level=1)
         with self.picture.hold_sync():
             self.picture.value = encoded.getvalue()
-            self.picture.tooltip = alt  # the widget has no alt; screen readers read this instead
+            self.picture.tooltip = alt
 
 
 def _someone_is_watching() -> bool:
