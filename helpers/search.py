@@ -21,9 +21,9 @@ from threadpoolctl import ThreadpoolController
 
 from helpers.language import _
 
-TILE_ROWS, TILE_QUERIES = 1024, 256  # one matrix product, small enough to stay in cache
+TILE_ROWS, TILE_QUERIES = 512, 256  # one matrix product, small enough to stay in cache
 CACHED_NUMBERS = 2**15  # float64 numbers worked on at a time, for the same reason
-BLOCK_NUMBERS = 2**21  # the most bounds that a thread holds at a time
+BLOCK_NUMBERS = 2**22  # the most bounds that a thread holds at a time
 MAX_THREADS = 8  # each holds a block, so this caps the memory on a large computer
 MAX_MAGNITUDE = 1e300  # up to here, every distance fits in float64
 MAX_FEATURES = 1_000_000  # up to here, the rounding bound in `_Screen` holds
@@ -50,9 +50,11 @@ def nearest_neighbours(
     # Each thread takes whole blocks of queries, so the matrix library must not add its own.
     blas = ThreadpoolController().select(user_api="blas")
     threads = min(MAX_THREADS, os.cpu_count() or 1, *(pool["num_threads"] for pool in blas.info()))
-    # A ranked row takes about eight times the memory of a bound.
-    numbers_per_query = screen.n_groups + 8 * k * screen.group_size
-    block_size = min(TILE_QUERIES, BLOCK_NUMBERS // numbers_per_query, -(-len(queries) // threads))
+    # A ranked row takes about 16 times the memory of a bound.
+    numbers_per_query = screen.n_groups + 16 * k * screen.group_size
+    block_size = min(
+        TILE_QUERIES, BLOCK_NUMBERS // numbers_per_query, math.ceil(len(queries) / threads)
+    )
     with blas.limit(limits=1), ThreadPoolExecutor(threads) as executor:
         list(executor.map(search, _slices(len(queries), block_size)))
     return distances, indices
@@ -63,18 +65,29 @@ def _search_block(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The three steps, for a block of queries."""
     bounds = screen.lower_bounds(queries)
-
-    count = min(k, screen.n_groups)
-    promising = np.argpartition(bounds, count - 1, axis=1)[:, :count]
+    promising = _pop_smallest(bounds, k)
     distances, indices = _rank(train, queries, screen.rows_of(promising), k)
 
     kth = distances[:, -1:]
-    doubtful = (bounds <= screen.as_bound(kth)) & (kth > 0)  # nothing is nearer than 0
-    np.put_along_axis(doubtful, promising, False, axis=1)
+    doubtful = bounds < np.where(kth > 0, screen.as_bound(kth), -np.inf)  # nothing beats 0
     for i in np.flatnonzero(doubtful.any(axis=1)):
         rows = screen.rows_of(np.append(promising[i], np.flatnonzero(doubtful[i]))[None])
         distances[[i]], indices[[i]] = _rank(train, queries[[i]], rows, k)
     return distances, indices
+
+
+def _pop_smallest(bounds: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's `count` smallest bounds, which are struck out with infinity."""
+    each_query = np.arange(len(bounds))[:, None]
+    if count > 30:
+        smallest = np.argpartition(bounds, count - 1, axis=1)[:, :count].copy()
+        bounds[each_query, smallest] = np.inf
+        return smallest
+    smallest = np.empty((len(bounds), count), dtype=np.intp)
+    for i in range(count):  # one partition takes as long as dozens of these scans
+        smallest[:, i] = bounds.argmin(axis=1)
+        bounds[each_query, smallest[:, [i]]] = np.inf
+    return smallest
 
 
 class _Screen:
@@ -99,15 +112,18 @@ class _Screen:
         self.centre = np.median(sample, axis=0)
         self.unit = np.median(np.abs(sample - self.centre).max(axis=1)) or 1.0
 
-        # Choosing among groups costs n / size and ranking costs k * size * p: balance the two.
-        self.group_size = 2 ** round(math.log2(min(max(2 * n / (k * p), 1), 128**2)) / 2)
-        self.n_groups = -(-n // self.group_size)
+        # Choosing among groups costs n / size, ranking about k * size * (p + 10): balance the two.
+        # This always leaves at least k groups.
+        self.group_size = math.ceil(math.sqrt(n / (k * (p + 10))))
+        self.n_groups = math.ceil(n / self.group_size)
 
-        self.table = np.empty((self.n_groups * self.group_size, p + 2), dtype=np.float32)
+        table = np.empty((self.group_size * self.n_groups, p + 2), dtype=np.float32)
         for part in _slices(n, CACHED_NUMBERS // p):
             points, norms = self._points_and_norms(train[part])
-            self.table[part, :p], self.table[part, p], self.table[part, p + 1] = points, norms, 1
-        self.table[n:] = self.table[n - 1]  # fills the last group without changing its minimum
+            table[part, :p], table[part, p], table[part, p + 1] = points, norms, 1
+        table[n:] = table[n - 1]  # padding: one more row can only lower a group's bound
+        # The rows are dealt out like cards, so each layer holds one row of every group.
+        self.layers = table.reshape(self.group_size, self.n_groups, p + 2)
 
     def _points_and_norms(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows in float32, and their squared norms less the allowance for rounding."""
@@ -118,24 +134,25 @@ class _Screen:
 
     def lower_bounds(self, queries: np.ndarray) -> np.ndarray:
         """For each query and group, a number that no squared distance between them is below."""
-        # [v, ||v||^2, 1] times [-2u, 1, ||u||^2] is the whole expansion in one product.
+        # [-2u, 1, ||u||^2] times [v, ||v||^2, 1] is the whole expansion in one product.
         points, norms = self._points_and_norms(queries)
-        columns = np.vstack([-2 * points.T, np.ones_like(norms), norms])
-        size = self.group_size
+        extended = np.column_stack([-2 * points, np.ones_like(norms), norms])
         bounds = np.empty((len(queries), self.n_groups), dtype=np.float32)
-        for groups in _slices(self.n_groups, TILE_ROWS // size):
-            tile = self.table[groups.start * size : groups.stop * size] @ columns
-            bounds[:, groups] = tile.reshape(-1, size, len(queries)).min(axis=1).T
+        for groups in _slices(self.n_groups, TILE_ROWS):
+            lowest = extended @ self.layers[0, groups].T
+            for rows in self.layers[1:, groups]:
+                np.minimum(lowest, extended @ rows.T, out=lowest)
+            bounds[:, groups] = lowest
         return bounds
 
     def as_bound(self, distances: np.ndarray) -> np.ndarray:
-        """The largest bound that a row within each of these distances can have."""
+        """Each distance on the scale of the bounds: a row that near has a bound below this."""
         with np.errstate(over="ignore", under="ignore"):
             return ((distances / self.unit) ** 2 + self.UNDERFLOW).astype(np.float32)
 
     def rows_of(self, groups: np.ndarray) -> np.ndarray:
-        """The row numbers in each query's groups. The last group's may run past the data."""
-        rows = groups[:, :, None] * self.group_size + np.arange(self.group_size)
+        """The row numbers in each query's groups. Those of the padding run past the data."""
+        rows = groups[:, :, None] + self.n_groups * np.arange(self.group_size)
         return rows.reshape(len(groups), -1)
 
 

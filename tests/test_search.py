@@ -50,7 +50,7 @@ KINDS = {
 def random_problem(kind, seed):
     rng = np.random.default_rng(seed)
     n, p = int(rng.choice([1, 2, 37, 700, 1025, 2500])), int(rng.choice([1, 2, 3, 12, 40]))
-    k = min(n, int(rng.choice([1, 2, 5, 30, n])))
+    k = min(n, int(rng.choice([1, 2, 5, 50, n])))
     X = KINDS[kind](rng, rng.normal(size=(n + 8, p)))
     return X[:n], np.vstack([X[n - 1 :], np.zeros(p)]), k
 
@@ -80,13 +80,14 @@ def test_no_row_is_nearer_than_its_groups_bound(kind):
     for seed in range(16, 24):
         train, queries, k = random_problem(kind, seed)
         screen = search._Screen(train, k)
-        bounds = screen.lower_bounds(queries).repeat(screen.group_size, axis=1)[:, : len(train)]
-        assert (bounds <= screen.as_bound(brute_force(train, queries))).all()
+        group_of_row = np.arange(len(train)) % screen.n_groups
+        bounds = screen.lower_bounds(queries)[:, group_of_row]
+        assert (bounds < screen.as_bound(brute_force(train, queries))).all()
 
 
 def test_matches_scikit_learn_over_many_blocks_and_tiles():
     rng = np.random.default_rng(0)
-    train, queries = rng.normal(size=(9001, 40)), rng.normal(size=(777, 40))
+    train, queries = rng.normal(size=(20_001, 40)), rng.normal(size=(777, 40))
     expected = NearestNeighbors(n_neighbors=5).fit(train).kneighbors(queries)
     distances, indices = nearest_neighbours(train, queries, 5)
     np.testing.assert_allclose(distances, expected[0])
@@ -105,7 +106,7 @@ def test_the_screen_rules_out_nearly_every_row(kind):
 
 @pytest.mark.parametrize(
     ("kind", "m", "k"),
-    [("plain", 2000, 5), ("all the same", 100, 5), ("outliers", 600, 5), ("plain", 40, 30_000)],
+    [("plain", 2000, 5), ("all the same", 100, 5), ("outliers", 600, 5), ("plain", 60, 30_000)],
 )
 def test_memory_stays_far_below_all_the_differences(kind, m, k, monkeypatch):
     monkeypatch.setattr(search, "MAX_THREADS", 2)
@@ -117,7 +118,7 @@ def test_memory_stays_far_below_all_the_differences(kind, m, k, monkeypatch):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak - distances.nbytes - indices.nbytes < 32 * 2**20
+    assert peak - distances.nbytes - indices.nbytes < 48 * 2**20
 
 
 @pytest.mark.parametrize(
