@@ -1,0 +1,73 @@
+"""Put a catalogue's translations into a notebook."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from helpers.language import SOURCE_LANGUAGE
+from workbook.translation import catalogues
+from workbook.translation.code import code_passages, switch_language
+from workbook.translation.passages import Passage, UnfitTranslation, splice
+from workbook.translation.prose import prose_passages
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+DOMAINS = ("chapters", "exercises")
+
+
+def translate_notebook(
+    notebook: "NotebookNode", root: Path, language: str, domain: str
+) -> "NotebookNode":
+    """A copy of the notebook in this language, from the "chapters" or "exercises" catalogue.
+
+    A missing, fuzzy or unfit translation leaves its passage in English, so that it never holds up
+    grading. It is `build_translations` that reports them.
+    """
+    if domain not in DOMAINS:
+        raise ValueError(f"The domain must be one of {DOMAINS}, not {domain!r}.")
+    if language == SOURCE_LANGUAGE:
+        return deepcopy(notebook)
+    catalogue = catalogues.read_leniently(root, language, domain)
+    return with_translations(notebook, catalogues.finished(catalogue), language)
+
+
+def passages_of(cell: "NotebookNode") -> list[Passage]:
+    if cell.cell_type == "code":
+        return code_passages(cell.source)
+    return prose_passages(cell.source) if cell.cell_type == "markdown" else []
+
+
+def with_translations(
+    notebook: "NotebookNode", translations: Mapping[str, str], language: str
+) -> "NotebookNode":
+    edition = deepcopy(notebook)
+    for cell in edition.cells:
+        source = _translated_source(cell, translations)
+        if cell.cell_type == "code":
+            source = switch_language(source, language)
+        if source != cell.source:
+            cell.source = source
+            _renew_checksum(cell)
+    return edition
+
+
+def _translated_source(cell: "NotebookNode", translations: Mapping[str, str]) -> str:
+    replacements = []
+    for passage in passages_of(cell):
+        translation = translations.get(passage.message, passage.message)
+        if translation != passage.message:
+            try:
+                replacements.append((passage.start, passage.end, passage.render(translation)))
+            except UnfitTranslation:
+                continue
+    return splice(cell.source, replacements)
+
+
+def _renew_checksum(cell: "NotebookNode") -> None:
+    """Without this, `nbgrader validate` says that the student changed a locked cell."""
+    if "checksum" in cell.metadata.get("nbgrader", {}):
+        from nbgrader.utils import compute_checksum  # slow to import
+
+        cell.metadata.nbgrader["checksum"] = compute_checksum(cell)
