@@ -1,0 +1,101 @@
+"""The mistakes that checks and feedback can name, each with the chapter section to reread."""
+
+from enum import Enum
+
+from helpers.language import N_
+
+
+class Mistake(Enum):
+    """A likely cause in plain words. No text here states an answer."""
+
+    def __init__(self, text: str, section: str) -> None:
+        self.text = text
+        self.section = section
+
+    # Any task
+    NOT_ATTEMPTED = (
+        N_("Replace the line `raise NotImplementedError()` with your own code."),
+        "",
+    )
+    NOT_DEFINED = (
+        N_("The function was never defined: its cell does not run, or its name was changed."),
+        "",
+    )
+    NO_RETURN = N_("The function returns nothing. Printing a result is not returning it."), ""
+    WRONG_FORM = N_("The result does not have the form that the task describes."), ""
+    NOT_FINITE = N_("The result holds NaN or infinity. Look for 0 / 0 or a negative root."), ""
+    CRASH = N_("The function stops with an error before it returns."), ""
+    TOO_SLOW = N_("The code ran past the time limit. Look for a loop that never ends."), ""
+    PROCESS_LOST = N_("The code ended Python itself, or started too many processes or files."), ""
+    TYPED_IN = (
+        N_("The result stays the same when the input changes. Compute it from the arguments."),
+        "",
+    )
+    UNSEEN_INPUT = (
+        N_("It works on the visible examples but not on others. Compute it for any input."),
+        "",
+    )
+
+    # Exercise 1
+    NO_ROOT = N_("This is the squared distance: one step is missing at the end."), "1.1"
+    NO_ABSOLUTE = (
+        N_("Positive and negative differences cancel. Each should count by its size alone."),
+        "1.2",
+    )
+    OTHER_METRIC = N_("This is the other metric's distance."), "1.2"
+    TWO_COORDINATES = N_("Only two coordinates are used. A point can have any number."), "1.1"
+    WRONG_DISTANCE = N_("The distance is wrong. Work a small example out on paper."), "1.1"
+    TIE = N_("Two distances tie, so neither point is strictly the nearer one."), "1.2"
+    METRICS_AGREE = N_("Both metrics pick the same point. Compare their unit balls."), "1.2"
+    BAD_FACTOR = N_("A change of unit multiplies by a factor greater than zero."), "1.5"
+    NO_FLIP = (
+        N_("The same point is nearest before and after the second feature is rescaled."),
+        "1.5",
+    )
+
+    # Exercise 2
+    KS_IGNORED = N_("The keys of the result should be exactly the values in `ks`."), "1.4"
+    NO_SCALER = N_("The features are not standardised, so the largest unit decides."), "1.5"
+    LEAKY_SCALER = (
+        N_("A scaler was fitted on test rows. It may learn from the training rows only."),
+        "1.5",
+    )
+    TEST_NOT_SCALED = N_("The training rows are scaled but the test rows are not."), "1.5"
+    AUC_FROM_LABELS = N_("The AUC comes from predicted labels. It needs scores to rank."), "3.3"
+    AUC_WRONG_COLUMN = N_("The AUC uses the scores of the wrong class."), "3.3"
+    NO_DECISION_FUNCTION = N_("kNN has no `decision_function`. Ask it for probabilities."), "3.3"
+    TRAIN_TEST_SWAPPED = N_("The training rows and the test rows have changed places."), "1.4"
+    WRONG_SCORES = (
+        N_("The scores are wrong. Check which rows are fitted, which are scored, and with what k."),
+        "1.4",
+    )
+
+    # Exercises 3 and 4
+    GB_FOR_GIB = N_("This is in GB, a power of ten. A GiB is a power of two."), "4.2"
+    FOUR_BYTES = N_("This allows 4 bytes a value, which is float32, not float64."), "4.2"
+    VALUES_NOT_BYTES = N_("This counts the values, not the bytes that they take."), "4.2"
+    HALF_SQUARE = N_("Half the square is too much: it includes half of the diagonal."), "4.2"
+    WITH_DIAGONAL = N_("This triangle includes the diagonal, which is never stored."), "4.2"
+    WRONG_UNIT = N_("The size is in another unit than the task asks for."), "4.2"
+    WRONG_TABLE = N_("This is the size of another table than the task asks about."), "4.2"
+    WRONG_SIZE = N_("The size is wrong. Draw the table for four rows and count."), "4.2"
+    FULL_MATRIX = (
+        N_("The memory budget is exceeded: the whole table, or too much of it, exists at once."),
+        "4.4",
+    )
+    SCALED = N_("The features were scaled. This task asks for plain distances."), "4.4"
+    K_IGNORED = N_("The vote does not use the `k` that was passed in."), "1.3"
+    WRONG_LABELS = (
+        N_("Some labels are wrong. Each should be the commonest among the k nearest rows."),
+        "1.3",
+    )
+    OWN_NEIGHBOUR = N_("Each row is counted as its own neighbour in the mean."), "4.4"
+    ZEROS_DROPPED = N_("A duplicate row is another row: its distance of 0 counts."), "4.4"
+    WRONG_MEANS = N_("Some means are wrong. Check the first and the last block."), "4.4"
+    TRAIN_SQUARED = (
+        N_("This pairs training rows with each other. Prediction pairs them with the queries."),
+        "4.1",
+    )
+    FEATURES_FORGOTTEN = N_("This counts distances. Each one takes several subtractions."), "4.1"
+    KEPT_PER_TRAINING_ROW = N_("Neighbours are kept for each query, not each training row."), "4.4"
+    WRONG_COUNT = N_("The count is wrong. Try 3 training rows and 2 queries on paper."), "4.1"
