@@ -91,16 +91,18 @@ def draw_regions(ax: Axes, model: Any, X: ArrayLike, *, resolution: int = 200) -
     rows, classes = grid.reshape(-1, 2), _classes(model.classes_)
     # A score changes gradually, so its zero line is smooth where a line between labels has steps.
     if len(classes) == 2 and hasattr(model, "decision_function"):
-        height, borders = model.decision_function(rows), [0.0]
+        scores = model.decision_function(rows)
+        leads = [-scores, scores]
     else:
-        height = np.searchsorted(classes, model.predict(rows))
-        borders = [index + 0.5 for index in range(len(classes) - 1)]
-    surface = (grid[..., 0], grid[..., 1], height.reshape(grid.shape[:2]))
-    beyond = np.abs(height).max() + len(classes)
-    ax.contourf(*surface, levels=[-beyond, *borders, beyond], colors=CLASS_TINTS[: len(classes)])
-    crossed = [border for border in borders if height.min() < border < height.max()]
-    if crossed:
-        ax.contour(*surface, levels=crossed, colors=INK, linewidths=1.2, linestyles="-")
+        predicted = model.predict(rows)
+        leads = [(predicted == label) - 0.5 for label in classes]
+    for index, lead in enumerate(leads):  # a class's lead is positive where it is predicted
+        if lead.max() <= 0:
+            continue
+        surface = (grid[..., 0], grid[..., 1], lead.reshape(grid.shape[:2]))
+        ax.contourf(*surface, levels=[0, lead.max() + 1], colors=[CLASS_TINTS[index]])
+        if index > 0 and lead.min() < 0:  # the first class's border is also another's
+            ax.contour(*surface, levels=[0], colors=INK, linewidths=1.1, linestyles="-")
     label_features(ax)
 
 
