@@ -1,0 +1,246 @@
+"""The prose of chapters 3 to 5 says what their code computes, and their measuring tools work.
+
+nbval holds the stored outputs to a fresh run. These tests hold the prose to the stored outputs.
+"""
+
+import math
+import mmap
+import re
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+
+from helpers import peak_memory
+from helpers.measure import best_time, format_bytes, format_seconds, process_growth, timed
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+EXAMPLE, COST, REVIEW = CHAPTERS = ("03_worked_example", "04_memory_cost", "05_review")
+NUMBER = r"\d+(?:\.\d+)?%?"
+MIB, GIB = 2**20, 2**30
+
+
+@cache
+def cells(chapter):
+    return nbformat.read(NOTEBOOKS / f"{chapter}.ipynb", as_version=4).cells
+
+
+def cell(chapter, cell_id):
+    return next(each for each in cells(chapter) if each.id == cell_id)
+
+
+def prose(chapter):
+    return "\n".join(each.source for each in cells(chapter) if each.cell_type == "markdown")
+
+
+def printed(*some_cells):
+    outputs = [output for each in some_cells for output in each.get("outputs", [])]
+    return "".join(output.get("text", "") for output in outputs)
+
+
+def run(chapter, *cell_ids):
+    """The names that these cells define, after the chapter's set-up."""
+    names = {}
+    for cell_id in ("setup", *cell_ids):
+        exec(cell(chapter, cell_id).source, names)
+    return names
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_each_bold_number_was_printed_just_above(chapter):
+    quoted, output = 0, ""
+    for each in cells(chapter):
+        if each.cell_type == "code":
+            output += re.sub(r"≈ ?\S+", "", printed(each))
+        elif output:
+            for number in re.findall(rf"\*\*({NUMBER})\*\*", each.source):
+                assert number in re.findall(NUMBER, output), f"{number} in cell {each.id}"
+                quoted += 1
+            output = ""
+    assert quoted == len(re.findall(rf"\*\*{NUMBER}\*\*", prose(chapter))) > 0
+
+
+@pytest.mark.parametrize(
+    ("chapter", "phrase"),
+    [
+        (EXAMPLE, f"1/75 of the accuracy, or {1 / 75:.3f}"),
+        (EXAMPLE, f"/ 75}} = {math.sqrt(0.92 * 0.08 / 75):.3f}$"),
+        (EXAMPLE, f"3/4 = {roc_auc_score([1, 1, 0, 0], [0.8, 0.3, 0.5, 0.2])}"),
+        (COST, f"or {format_bytes(8 * 800**2)}. What is the peak"),
+        (COST, f"{2 * 20 + 1} times as hungry"),
+        (COST, f"= {math.sqrt(2):.2f}$ times as many rows"),
+        (COST, f"the full matrix takes {format_bytes(8 * 3200**2)}"),
+        (COST, f"bytes, here {format_bytes(8 * 100 * 3200)}"),
+        (COST, f"({SVC().cache_size} MB by default)"),
+        (COST, f"numbers lie {np.spacing(np.float32(10_000**2)):.0f} apart"),
+        (COST, f"{2 * 3**2} GiB. Three times the rows"),
+        (COST, f"so {160 * 10**6 // (8 * 200_000)} rows fit"),
+        *[(COST, f"$2^{{{power}}}$ = {2**power:,} |") for power in (10, 20, 30, 40)],
+        (REVIEW, f"takes {5 * 5 * 5} fits"),
+        (REVIEW, f"{8 * 80_000**2:,} bytes. That is {8 * 80_000**2 / 10**9} GB"),
+        (REVIEW, f"{format_bytes(8 * 80_000**2)}. It does not fit"),
+        (REVIEW, f"triangle, at {format_bytes(8 * math.comb(80_000, 2))}"),
+    ],
+)
+def test_arithmetic_in_the_prose(chapter, phrase):
+    assert phrase in prose(chapter)
+
+
+@pytest.mark.parametrize("name", ["linear", "knn5", "svm_rbf"])
+def test_the_record_repeats_the_measurements(name):
+    def result(cell_id, pattern):
+        return re.search(rf"^{name}\b.*?{pattern}", printed(cell(EXAMPLE, cell_id)), re.M)[1]
+
+    accuracy = result("measurement", r"test_accuracy=([\d.]+)")
+    interval = result("intervals", r"Wilson (.*)")
+    auc = result("repeated", r"mean AUC (.*)")
+    kept = result("cost", r"keeps +(\d+)")
+    assert f"| `{name}` | {accuracy} ({interval}) | {auc} | {kept} |" in prose(EXAMPLE)
+
+
+def test_the_forecast_is_refuted_and_the_lead_over_the_line_is_as_quoted():
+    forecast = run(EXAMPLE, "forecast")["forecast"]
+    aucs = re.findall(r"(\w+):.*test_auc=(.*)", printed(cell(EXAMPLE, "measurement")))
+    assert [float(auc) > forecast[name][1] for name, auc in aucs] == [True] * 3
+    leads = re.findall(r"minus linear +(\S+)", printed(cell(EXAMPLE, "paired")))
+    assert [round(float(lead), 2) for lead in leads] == [0.04, 0.04]
+
+
+def test_the_tagged_cells_are_a_program_of_their_own(tmp_path):
+    tagged = [each for each in cells(EXAMPLE) if "script" in each.metadata.get("tags", [])]
+    program = "\n".join(each.source for each in tagged)
+    assert not re.search("helpers|matplotlib", program)
+    result = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert result.stderr == ""
+    assert result.stdout.splitlines() == [
+        "dummy: test_accuracy=0.493",
+        "linear: test_accuracy=0.880, test_auc=0.972",
+        "knn5: test_accuracy=0.920, test_auc=0.987",
+        "svm_rbf: test_accuracy=0.960, test_auc=0.995",
+    ]
+
+
+def test_counting_pairs_is_the_auc_with_ties_too():
+    share = run(EXAMPLE, "auc-by-hand")["share_of_pairs_in_order"]
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        labels, scores = rng.permutation(30) % 2, rng.integers(6, size=30)
+        assert share(labels, scores) == pytest.approx(roc_auc_score(labels, scores))
+
+
+def test_memory_grows_as_the_chapter_says():
+    """nbval masks these measurements, so they are made again here."""
+    steps = ("random-rows", "tally", "five-rows", "three-ways", "peaks", "blocks", "blocks-check")
+    names = run(COST, *steps, "slopes")
+    expected = {
+        "broadcasting": 2,
+        "full_matrix": 2,
+        "triangle": 2,
+        "in_blocks": 1,
+        "knn_predict": 1,
+    }
+    assert names["slopes"] == pytest.approx(expected, abs=0.2)
+    for method, size in names["predicted"].items():
+        assert names["peaks"][method.__name__][800] == pytest.approx(size, rel=0.1)
+    assert names["block_peak"] == pytest.approx(8 * 100 * 3200, rel=0.2)
+
+
+def test_the_memory_error_asks_for_more_than_a_processor_can_address():
+    """A smaller request could be granted lazily. A larger one would be a ValueError."""
+    size = 8 * run(COST, "memory-error")["n"] ** 2
+    assert 2**57 < size < 2**63
+    assert format_bytes(size).endswith("EiB")
+
+
+@pytest.mark.parametrize(("features", "method"), [(15, "kd_tree"), (16, "brute")])
+def test_the_default_search_changes_above_fifteen_features(features, method):
+    X = np.random.default_rng(0).normal(size=(100, features))
+    assert KNeighborsClassifier().fit(X, X[:, 0] > 0)._fit_method == method
+
+
+def test_the_large_job_agrees_with_scikit_learn():
+    assert re.findall(r"same \w+: +(\w+)", printed(cell(COST, "job-check"))) == ["True", "True"]
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_no_answer_to_an_exercise_is_shown(chapter):
+    shown = prose(chapter) + printed(*cells(chapter))
+    n, m, p = 120_000, 30_000, 40
+    counts = (8 * 50_000**2, m * n, m * n * p)
+    sizes = (8 * 50_000**2, 4 * 50_000**2, 8 * n**2)
+    for answer in (*map(format_bytes, sizes), *map(str, counts), *map("{:,}".format, counts)):
+        assert answer not in shown
+
+
+def test_the_glossary_points_to_sections_that_exist():
+    chapters = [path.stem for path in NOTEBOOKS.glob("0[1-5]_*.ipynb")]
+    headings = set(re.findall(r"^## (\d\.\d)", "\n".join(map(prose, chapters)), re.M))
+    cited = re.findall(r"\| ([\d., ]+) \|$", cell(REVIEW, "glossary").source, re.M)
+    assert cited
+    assert set(", ".join(cited).split(", ")) <= headings
+
+
+@pytest.mark.parametrize(
+    ("size", "text"),
+    [
+        (0, "0 B"),
+        (1023, "1023 B"),
+        (1536, "1.5 KiB"),
+        (MIB - 1, "1.0 MiB"),
+        (np.int64(3 * GIB), "3.0 GiB"),
+        (2**71, "2048.0 EiB"),
+    ],
+)
+def test_format_bytes(size, text):
+    assert format_bytes(size) == text
+
+
+@pytest.mark.parametrize(
+    ("seconds", "text"),
+    [(0, "0.0 µs"), (0.0042, "4.2 ms"), (0.25, "250 ms"), (90, "1.5 min"), (86_400, "24 h")],
+)
+def test_format_seconds(seconds, text):
+    assert format_seconds(seconds) == text
+
+
+@pytest.mark.parametrize("formatter", [format_bytes, format_seconds])
+@pytest.mark.parametrize("value", [-1, math.nan])
+def test_an_impossible_amount_is_refused(formatter, value):
+    with pytest.raises(ValueError, match="zero or more"):
+        formatter(value)
+
+
+def test_timing_reads_the_clock_around_each_call(monkeypatch):
+    monkeypatch.setattr(
+        "helpers.measure.perf_counter", iter([1, 3, 10, 15, 20, 21, 30, 34]).__next__
+    )
+    assert timed(int, "11", base=2) == (3, 2)
+    assert best_time(int, repeats=3) == 1
+    with pytest.raises(ValueError, match="at least 1"):
+        best_time(int, repeats=0)
+
+
+def test_process_growth_sees_memory_that_peak_memory_misses():
+    def fill_and_free():
+        with mmap.mmap(-1, 64 * MIB) as memory:
+            for page in range(0, len(memory), mmap.PAGESIZE):
+                memory[page] = 1
+            time.sleep(0.2)
+
+    assert peak_memory(fill_and_free)[1] < MIB
+    assert process_growth(fill_and_free) > 48 * MIB
+
+
+def test_process_growth_passes_an_error_on():
+    with pytest.raises(ZeroDivisionError):
+        process_growth(divmod, 1, 0)
