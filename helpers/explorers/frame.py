@@ -56,16 +56,23 @@ class Explorer(ABC):
 
     def render(self, **changes: Any) -> tuple[Image.Image, str]:
         """One frame and its alt text."""
-        if self._background is None:
-            self._canvas.draw()
-            self._background = self._canvas.copy_from_bbox(self.figure.bbox)
-        self._canvas.restore_region(self._background)
-        painted = {artist for artist in self._artists() if not artist.get_animated()}
+        lasting = set(self._artists())
         with self.drawn(**changes) as alt:
-            for artist in sorted(self._artists(), key=Artist.get_zorder):
-                if artist not in painted:
-                    self.figure.draw_artist(artist)
+            for artist in set(self._artists()) - lasting:
+                artist.set_animated(True)
+            if self._background is None:
+                self._canvas.draw()
+                self._background = self._canvas.copy_from_bbox(self.figure.bbox)
+            self._canvas.restore_region(self._background)
+            for artist in sorted(
+                filter(Artist.get_animated, self._artists()), key=Artist.get_zorder
+            ):
+                self.figure.draw_artist(artist)
         return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB"), alt
+
+    def forget_background(self) -> None:
+        """Call this after changing a lasting artist."""
+        self._background = None
 
     def _artists(self) -> Iterator[Artist]:
         for ax in self.figure.axes:

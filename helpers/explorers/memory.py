@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 
 from helpers.explorers.controls import choice, one_two_five, slider
 from helpers.explorers.frame import Explorer, Look, heading
@@ -82,7 +82,7 @@ class MemoryExplorer(Explorer):
         sizes = {method: format_bytes(size) for method, size in bill.items()}
         for row, (method, size) in enumerate(bill.items()):
             look = FITS if size <= self.ram else TOO_LARGE
-            self.ax.fill_betweenx([row - 0.3, row + 0.3], 1, size, **look)
+            self.ax.add_artist(Rectangle((1, row - 0.3), size - 1, 0.6, **look))
             self.ax.text(
                 1.15,
                 row,

@@ -50,7 +50,7 @@ class NeighboursExplorer(Explorer):
         self.plane = self.figure.add_axes((0.09, 0.2, 0.503, 0.71))
         draw_points(self.plane, self.X, self.y, size=40, animated=True)
         self.plane.set(xlim=(0, EXTENT[0]), ylim=(0, EXTENT[1]), xlabel=_("width (m)"))
-        self.plane.yaxis.set_animated(True)  # its unit changes
+        self._labelled_unit = ""
         self.plane.yaxis.set_label_coords(-0.135, 0.5)
         handles = [
             *self.plane.get_legend_handles_labels()[0],
@@ -134,6 +134,10 @@ class NeighboursExplorer(Explorer):
         self.plane.plot(*query, color=colour, clip_on=False, **QUERY)
 
     def _label_height(self, unit: str) -> None:
+        if unit == self._labelled_unit:
+            return
+        self._labelled_unit = unit
+        self.forget_background()
         metres = np.linspace(0, EXTENT[1], 5)
         self.plane.set_yticks(metres, [f"{value:g}" for value in metres * PER_METRE[unit]])
         self.plane.set_ylabel(_("height ({unit})").format(unit=unit))

@@ -42,7 +42,7 @@ class Panel(widgets.VBox):
     def __init__(self, explorer: Explorer) -> None:
         self.explorer = explorer
         self.controls = explorer.controls()
-        self.picture = Picture(format="png", layout={"width": "100%", "margin": "0"})
+        self.picture = Picture(format="jpeg", layout={"width": "100%", "margin": "0"})
         self.reset()
         for control in self.controls.values():
             control.observe(self._redraw, "value")
@@ -70,7 +70,8 @@ class Panel(widgets.VBox):
         settings = {name: control.value for name, control in self.controls.items()}
         picture, alt = self.explorer.render(**settings)
         encoded = io.BytesIO()
-        picture.save(encoded, self.picture.format, compress_level=1)
+        # At this quality a JPEG looks like a PNG, and takes a quarter of the time to write.
+        picture.save(encoded, self.picture.format, quality=92, subsampling="4:4:4")
         with self.picture.hold_sync():
             self.picture.value = encoded.getvalue()
             self.picture.tooltip = alt

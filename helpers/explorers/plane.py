@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from helpers.explorers.frame import HEIGHT, WIDTH, Explorer, Look
@@ -24,6 +26,8 @@ RING: Look = {
     "markeredgewidth": 0.8,
     "zorder": 4,
 }
+BOUNDARY_LINE: Look = {"color": INK, "linewidth": 1.2}
+MARGIN_LINE: Look = {"edgecolor": INK, "linewidth": 0.8, "linestyle": "--"}
 MARGIN_VEIL = (1, 1, 1, 0.6)
 
 
@@ -33,9 +37,11 @@ class PlaneExplorer(Explorer):
     def __init__(self, X: NDArray[np.float64], y: NDArray[np.int_]) -> None:
         super().__init__()
         self.X, self.y = X, y
-        self.plane = self.figure.add_axes((0.085, 0.2, 0.51, 0.71))
+        self.plane = self.figure.add_axes((0.085, 0.2, 0.51, 0.71), facecolor=CLASS_TINTS[0])
         self.chart = self.figure.add_axes((0.69, 0.2, 0.29, 0.71))
         draw_points(self.plane, X, y, animated=True)
+        for spine in self.plane.spines.values():
+            spine.set_animated(True)  # or the regions would half cover it
         frame(self.plane, X)
         # Widen the limits until a step is as long across as up: margins are about distance.
         box = self.plane.get_position()
@@ -47,32 +53,35 @@ class PlaneExplorer(Explorer):
         self.grid = grid_over(self.plane, RESOLUTION)
 
     def add_legend(self, extra: Sequence[Artist] = ()) -> None:
-        boundary = Line2D([], [], color=INK, linewidth=1.2, label=_("boundary"))
+        boundary = Line2D([], [], label=_("boundary"), **BOUNDARY_LINE)
         handles = [*self.plane.get_legend_handles_labels()[0], boundary, *extra]
         self.figure.legend(
             handles=handles, loc="lower left", bbox_to_anchor=(0.06, 0), ncols=len(handles)
         )
 
     def add_svm_legend(self) -> None:
-        margin = Patch(facecolor="white", edgecolor=INK, linestyle="--", label=_("margin"))
+        margin = Patch(facecolor="white", label=_("margin"), **MARGIN_LINE)
         self.add_legend([margin, Line2D([], [], label=_("support vector"), **RING)])
 
     def draw_scores(self, scores: NDArray[Any], support: NDArray[np.int_] | None = None) -> None:
         """Tint the grid by the sign of its scores. With support vectors, add the margin too."""
-        surface = (self.grid[..., 0], self.grid[..., 1], scores)
-        beyond = float(np.abs(scores).max()) + 2
-        self.plane.contourf(*surface, levels=[-beyond, 0, beyond], colors=CLASS_TINTS[:2])
-        levels = [0]
+        # Matplotlib's own contour engine, asked directly: `Axes.contourf` is slow to set up.
+        contours = contour_generator(
+            self.grid[..., 0],
+            self.grid[..., 1],
+            scores,
+            line_type="ChunkCombinedCode",
+            fill_type="ChunkCombinedCode",
+        )
+        self._draw_path(contours.filled(0, np.inf), facecolor=CLASS_TINTS[1], linewidth=0)
         if support is not None:
-            levels = [-1, 0, 1]
-            self.plane.contourf(*surface, levels=[-1, 1], colors=[MARGIN_VEIL])
+            self._draw_path(contours.filled(-1, 1), facecolor=MARGIN_VEIL, linewidth=0)
+            for level in (-1, 1):
+                self._draw_path(contours.lines(level), fill=False, **MARGIN_LINE)
             self.plane.plot(*self.X[support].T, **RING)
-        crossed = [level for level in levels if scores.min() < level < scores.max()]
-        if crossed:
-            self.plane.contour(
-                *surface,
-                levels=crossed,
-                colors=INK,
-                linewidths=[0.8 if level else 1.2 for level in crossed],
-                linestyles=["--" if level else "-" for level in crossed],
-            )
+        self._draw_path(contours.lines(0), fill=False, **BOUNDARY_LINE)
+
+    def _draw_path(self, contour: Any, **look: Any) -> None:
+        (points,), (codes,) = contour
+        if points is not None:
+            self.plane.add_artist(PathPatch(Path(points, codes), **look))

@@ -47,14 +47,15 @@ class RbfExplorer(PlaneExplorer):
         """The model's decision function at every grid point.
 
         exp(-gamma (dx² + dy²)) is a factor for dx times a factor for dy, so the whole grid needs
-        only the kernel values along its two sides, and one matrix product.
+        only the kernel values along its two sides, and one product.
         """
         sides = self.grid[0, :, 0], self.grid[:, 0, 1]
         across, up = (
             np.exp(-model.gamma * np.subtract.outer(side, centres) ** 2)
             for side, centres in zip(sides, model.support_vectors_.T, strict=True)
         )
-        return (up * model.dual_coef_) @ across.T + model.intercept_
+        # Not `@`: on a busy computer, waking its threads takes longer than this small product.
+        return np.einsum("is,js->ij", up * model.dual_coef_, across) + model.intercept_
 
     def controls(self) -> dict[str, widgets.ValueWidget]:
         return {"C": slider(_("penalty C"), CS), "gamma": slider("gamma", GAMMAS)}
