@@ -143,7 +143,7 @@ def plot_tables(distances: Array, kernel: Array) -> Figure:
     titles = (_("Distances: dark is far"), _("Kernel values: dark is similar"))
     for ax, table, title in zip(axes, (distances, kernel), titles, strict=True):
         figure.colorbar(ax.imshow(table, cmap="Blues", vmin=0, interpolation="nearest"), ax=ax)
-        ax.set(title=title, xlabel=_("number of point $x'$"), ylabel=_("number of point $x$"))
+        ax.set(title=title, xlabel=_("row number of $x'$"), ylabel=_("row number of $x$"))
     return figure
 
 
