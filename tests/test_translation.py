@@ -306,7 +306,7 @@ def test_a_course_folder_only_reads_the_installed_catalogues(course, tmp_path, m
     shutil.rmtree(course / "workbook")
     assert "installed helpers have no catalogue for 'xx'" in build_translations(course, False)[0]
 
-    monkeypatch.setattr(build, "LOCALE_FOLDER", installed / "locale")
+    monkeypatch.setattr(helpers.language, "LOCALE_FOLDER", installed / "locale")
     before = snapshot(tmp_path)
     assert build_translations(course, check=False) == []
     assert snapshot(tmp_path) == before
@@ -411,6 +411,6 @@ def test_any_text_comes_out_of_its_literal_unchanged(source):
 
 
 def test_importing_it_stays_light():
-    heavy = "{'nbgrader', 'nbformat', 'nbclient', 'jinja2', 'matplotlib'}"
+    heavy = "{'nbgrader', 'nbformat', 'nbclient', 'jinja2', 'numpy'}"
     code = f"import sys, workbook.translation; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from babel.messages.catalog import Catalog
 
-from helpers.language import LOCALE_FOLDER
 from workbook.errors import WorkbookError
 from workbook.translation import catalogues, extraction, outputs
 from workbook.translation.catalogues import Use
@@ -74,6 +73,8 @@ class _Edition:
 
     def _helpers_catalogue(self) -> bytes | None:
         """The compiled catalogue that the chapters will run with, if there is one."""
+        from helpers.language import LOCALE_FOLDER  # loads NumPy
+
         own = self._has_package("helpers")
         locale = self.root / "helpers" / "locale" if own else LOCALE_FOLDER
         compiled = locale / self.language / "LC_MESSAGES" / "helpers.mo"

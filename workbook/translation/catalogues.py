@@ -12,8 +12,8 @@ from babel.messages.catalog import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po, write_po
 
-from helpers.language import SOURCE_LANGUAGE
 from workbook.errors import WorkbookError
+from workbook.translation.passages import SOURCE_LANGUAGE
 
 KEPT_HEADERS = {"Language", "Plural-Forms", "MIME-Version", "Content-Type"}
 HEADER_COMMENT = "# Fill in each msgstr, and review each fuzzy one. `workbook build` does the rest."

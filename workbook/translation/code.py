@@ -12,10 +12,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from helpers.language import SOURCE_LANGUAGE
 from workbook.translation import literals
 from workbook.translation.literals import Literal
-from workbook.translation.passages import Passage, UnfitTranslation, has_letter, line_starts, splice
+from workbook.translation.passages import (
+    SOURCE_LANGUAGE,
+    Passage,
+    UnfitTranslation,
+    has_letter,
+    line_starts,
+    splice,
+)
 
 MAGIC = re.compile(r"^([ \t]*(?:[\w, ]+= *)?)([%!]+[A-Za-z].*)", re.MULTILINE)
 DIRECTIVE = re.compile(r"#\s*(noqa\b|(type|fmt|ruff):|NBVAL_)|^### (BEGIN|END) ")

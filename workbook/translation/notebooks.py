@@ -5,10 +5,9 @@ from copy import deepcopy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from helpers.language import SOURCE_LANGUAGE
 from workbook.translation import catalogues
 from workbook.translation.code import code_passages, switch_language
-from workbook.translation.passages import Passage, UnfitTranslation, splice
+from workbook.translation.passages import SOURCE_LANGUAGE, Passage, UnfitTranslation, splice
 from workbook.translation.prose import prose_passages
 
 if TYPE_CHECKING:

@@ -46,6 +46,7 @@ def run(edition: "NotebookNode", root: Path, path: Path) -> None:
         kernel_name="python3",
         timeout=CELL_TIMEOUT_SECONDS,
         coalesce_streams=True,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],  # no start-up notice for each chapter
         resources={"metadata": {"path": str(path.parent)}},
     )
     # This interpreter, whatever kernels the user has installed, and this course's own helpers.

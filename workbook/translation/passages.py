@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+SOURCE_LANGUAGE = "en"  # as in helpers.language, whose import would load NumPy for every command
+
 
 class UnfitTranslation(ValueError):
     """A translation cannot stand in for its original. The message goes on from "it ..."."""
