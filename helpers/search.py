@@ -8,7 +8,8 @@ only rules rows out and never picks a neighbour. For each query:
 2. Rank. Measure the rows of the k most promising groups directly, in float64.
 3. Make sure. If another group's bound is below the k-th distance found, rank its rows too.
 
-Data that float32 cannot tell apart makes step 3 longer. It never makes the answer wrong.
+Where float32 cannot tell the rows apart, step 3 would rank most of them. Such a query starts
+again with a float64 screen. So awkward data costs time, but never makes the answer wrong.
 """
 
 import math
@@ -21,9 +22,9 @@ from threadpoolctl import ThreadpoolController
 
 from helpers.language import _
 
-TILE_ROWS, TILE_QUERIES = 512, 256  # one matrix product, small enough to stay in cache
-CACHED_NUMBERS = 2**15  # float64 numbers worked on at a time, for the same reason
-BLOCK_NUMBERS = 2**22  # the most bounds that a thread holds at a time
+TILE_ROWS, TILE_QUERIES = 480, 240  # one matrix product, small enough to stay in cache
+CACHED_NUMBERS = 2**16  # float64 numbers worked on at a time, for the same reason
+BLOCK_BYTES = 2**24  # for the bounds and the ranked rows that a thread holds at a time
 MAX_THREADS = 8  # each holds a block, so this caps the memory on a large computer
 MAX_MAGNITUDE = 1e300  # up to here, every distance fits in float64
 MAX_FEATURES = 1_000_000  # up to here, the rounding bound in `_Screen` holds
@@ -40,21 +41,40 @@ def nearest_neighbours(
     train, queries = _as_table(X_train, "X_train"), _as_table(X_query, "X_query")
     _check_sizes(train, queries, k)
     k = int(k)
-    screen = _Screen(train, k)
+    distances, indices = _search(train, queries, k, _Screen(train, k, np.float32))
+    unsettled = np.flatnonzero(np.isnan(distances[:, 0]))
+    if len(unsettled):
+        kept = _without_spare_copies(train, k)
+        train, queries = train[kept], queries[unsettled]
+        distances[unsettled], found = _search(train, queries, k, _Screen(train, k, np.float64))
+        indices[unsettled] = kept[found]
+    return distances, indices
+
+
+def _without_spare_copies(train: np.ndarray, k: int) -> np.ndarray:
+    """Row numbers, with at most k copies of any row. No screen can tell copies apart."""
+    rows = train.view(f"V{train[0].nbytes}").ravel()  # each row as one string of bytes
+    order = np.argsort(rows, kind="stable")
+    rows = rows[order]
+    return np.append(order[:k], order[k:][rows[k:] != rows[:-k]])
+
+
+def _search(
+    train: np.ndarray, queries: np.ndarray, k: int, screen: "_Screen"
+) -> tuple[np.ndarray, np.ndarray]:
+    """Share the queries out among threads, a block at a time."""
     distances = np.empty((len(queries), k))
     indices = np.empty((len(queries), k), dtype=np.intp)
 
     def search(block: slice) -> None:
         distances[block], indices[block] = _search_block(train, queries[block], k, screen)
 
-    # Each thread takes whole blocks of queries, so the matrix library must not add its own.
+    # These threads keep the cores busy, so the matrix library must not add its own.
     blas = ThreadpoolController().select(user_api="blas")
     threads = min(MAX_THREADS, os.cpu_count() or 1, *(pool["num_threads"] for pool in blas.info()))
-    # A ranked row takes about 16 times the memory of a bound.
-    numbers_per_query = screen.n_groups + 16 * k * screen.group_size
-    block_size = min(
-        TILE_QUERIES, BLOCK_NUMBERS // numbers_per_query, math.ceil(len(queries) / threads)
-    )
+    bytes_per_query = screen.layers.itemsize * screen.n_groups + 64 * k * screen.group_size
+    fair_share = math.ceil(len(queries) / threads)
+    block_size = min(TILE_QUERIES, BLOCK_BYTES // bytes_per_query, fair_share)
     with blas.limit(limits=1), ThreadPoolExecutor(threads) as executor:
         list(executor.map(search, _slices(len(queries), block_size)))
     return distances, indices
@@ -63,16 +83,21 @@ def nearest_neighbours(
 def _search_block(
     train: np.ndarray, queries: np.ndarray, k: int, screen: "_Screen"
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The three steps, for a block of queries."""
+    """The three steps. A query that needs the finer screen gets NaN for its distances."""
     bounds = screen.lower_bounds(queries)
+
     promising = _pop_smallest(bounds, k)
     distances, indices = _rank(train, queries, screen.rows_of(promising), k)
 
-    kth = distances[:, -1:]
-    doubtful = bounds < np.where(kth > 0, screen.as_bound(kth), -np.inf)  # nothing beats 0
-    for i in np.flatnonzero(doubtful.any(axis=1)):
-        rows = screen.rows_of(np.append(promising[i], np.flatnonzero(doubtful[i]))[None])
-        distances[[i]], indices[[i]] = _rank(train, queries[[i]], rows, k)
+    kth = distances[:, -1]
+    limits = screen.as_bound(kth)
+    for i in np.flatnonzero((bounds.min(axis=1) < limits) & (kth > 0)):  # nothing beats 0
+        doubtful = np.flatnonzero(bounds[i] < limits[i])
+        if screen.dtype is np.float32 and len(doubtful) > k + screen.n_groups / 20:
+            distances[i] = np.nan
+        else:
+            rows = screen.rows_of(np.append(promising[i], doubtful)[None])
+            distances[[i]], indices[[i]] = _rank(train, queries[[i]], rows, k)
     return distances, indices
 
 
@@ -91,21 +116,24 @@ def _pop_smallest(bounds: np.ndarray, count: int) -> np.ndarray:
 
 
 class _Screen:
-    """A float32 copy of the training rows, which bounds squared distances from below.
+    """A rounded copy of the training rows, which bounds squared distances from below.
 
-    Why the bound holds. Write e = 2^-24 for float32's relative error, and S = ||u||^2 + ||v||^2.
-    Rounding u and v moves ||u - v||^2 by about 4 e S at most, the two norms are off by
-    (p + 2) e S, and the product's sum of p + 2 terms, in any order, by 2 (p + 2) e S. So taking
-    4 (p + 4) e S off covers them all, with room for the errors of the errors. Each pair of rows
-    pays for its own S only, so an outlier does not blunt the other rows' bounds.
+    Why the bound holds. Write e for the relative error of one rounding, and S = ||u||^2 + ||v||^2.
+    Rounding u and v moves ||u - v||^2 by 4 e S at most, the two norms are off by (p + 1) e S, and
+    the expansion's sum of p + 2 terms, in any order, by 2 (p + 2) e S. So taking 4 (p + 4) e S off
+    covers them all, with room for the errors of the errors. Each pair of rows pays for its own S
+    only, so an outlier does not blunt the other rows' bounds.
     """
 
+    # float64's e is 2^-53. Eight times that also covers centring and ranking, which share its type.
+    ROUNDING = {np.float32: 2.0**-24, np.float64: 2.0**-50}
     CLIP = 1e12  # squares stay finite, and clipping can only bring two points closer
     UNDERFLOW = 1e-30  # more than all that float32 can lose by rounding tiny numbers to 0
 
-    def __init__(self, train: np.ndarray, k: int) -> None:
+    def __init__(self, train: np.ndarray, k: int, dtype: type[np.floating]) -> None:
         n, p = train.shape
-        self.shrink = 1 - 4 * (p + 4) * 2.0**-24
+        self.dtype = dtype
+        self.shrink = 1 - 4 * (p + 4) * self.ROUNDING[dtype]
 
         # S is smallest around the data's middle. Any centre and unit give the right answer.
         sample = train[:: 1 + n // 128]
@@ -117,38 +145,37 @@ class _Screen:
         self.group_size = math.ceil(math.sqrt(n / (k * (p + 10))))
         self.n_groups = math.ceil(n / self.group_size)
 
-        table = np.empty((self.group_size * self.n_groups, p + 2), dtype=np.float32)
+        table = np.empty((self.group_size * self.n_groups, p + 1), dtype=self.dtype)
         for part in _slices(n, CACHED_NUMBERS // p):
-            points, norms = self._points_and_norms(train[part])
-            table[part, :p], table[part, p], table[part, p + 1] = points, norms, 1
+            table[part, :p], table[part, p] = self._points_and_norms(train[part])
         table[n:] = table[n - 1]  # padding: one more row can only lower a group's bound
         # The rows are dealt out like cards, so each layer holds one row of every group.
-        self.layers = table.reshape(self.group_size, self.n_groups, p + 2)
+        self.layers = table.reshape(self.group_size, self.n_groups, p + 1)
 
     def _points_and_norms(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rows in float32, and their squared norms less the allowance for rounding."""
+        """The rounded rows, and their squared norms less the allowance for rounding."""
         with np.errstate(over="ignore", under="ignore"):
-            points = ((rows - self.centre) / self.unit).astype(np.float32)
+            points = ((rows - self.centre) / self.unit).astype(self.dtype)
             points.clip(-self.CLIP, self.CLIP, out=points)
             return points, self.shrink * np.einsum("ij,ij->i", points, points)
 
     def lower_bounds(self, queries: np.ndarray) -> np.ndarray:
         """For each query and group, a number that no squared distance between them is below."""
-        # [-2u, 1, ||u||^2] times [v, ||v||^2, 1] is the whole expansion in one product.
+        # [-2u, 1] times [v, ||v||^2] is the expansion but for ||u||^2, which can be added last.
         points, norms = self._points_and_norms(queries)
-        extended = np.column_stack([-2 * points, np.ones_like(norms), norms])
-        bounds = np.empty((len(queries), self.n_groups), dtype=np.float32)
+        extended = np.column_stack([-2 * points, np.ones_like(norms)])
+        bounds = np.empty((len(queries), self.n_groups), dtype=self.dtype)
         for groups in _slices(self.n_groups, TILE_ROWS):
             lowest = extended @ self.layers[0, groups].T
             for rows in self.layers[1:, groups]:
                 np.minimum(lowest, extended @ rows.T, out=lowest)
-            bounds[:, groups] = lowest
+            np.add(lowest, norms[:, None], out=bounds[:, groups])
         return bounds
 
     def as_bound(self, distances: np.ndarray) -> np.ndarray:
         """Each distance on the scale of the bounds: a row that near has a bound below this."""
         with np.errstate(over="ignore", under="ignore"):
-            return ((distances / self.unit) ** 2 + self.UNDERFLOW).astype(np.float32)
+            return ((distances / self.unit) ** 2 + self.UNDERFLOW).astype(self.dtype)
 
     def rows_of(self, groups: np.ndarray) -> np.ndarray:
         """The row numbers in each query's groups. Those of the padding run past the data."""
@@ -174,7 +201,7 @@ def _rank(
 
 def _lengths(vectors: np.ndarray) -> np.ndarray:
     with np.errstate(over="ignore", under="ignore"):
-        lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+        lengths = np.sqrt(np.vecdot(vectors, vectors))
         # Squares of huge or tiny numbers leave float64's range. hypot is slow, but never squares.
         unsafe = (lengths < 1e-140) | (lengths > 1e140)
         if unsafe.any():

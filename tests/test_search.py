@@ -75,11 +75,12 @@ def test_finds_the_neighbours_of_brute_force(kind):
         assert_exact(*random_problem(kind, seed))
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize("kind", KINDS)
-def test_no_row_is_nearer_than_its_groups_bound(kind):
-    for seed in range(16, 24):
+def test_no_row_is_nearer_than_its_groups_bound(kind, dtype):
+    for seed in range(16, 22):
         train, queries, k = random_problem(kind, seed)
-        screen = search._Screen(train, k)
+        screen = search._Screen(train, k, dtype)
         group_of_row = np.arange(len(train)) % screen.n_groups
         bounds = screen.lower_bounds(queries)[:, group_of_row]
         assert (bounds < screen.as_bound(brute_force(train, queries))).all()
@@ -94,19 +95,27 @@ def test_matches_scikit_learn_over_many_blocks_and_tiles():
     np.testing.assert_array_equal(indices, expected[1], strict=True)
 
 
-@pytest.mark.parametrize("kind", ["plain", "far from the origin", "outliers", "huge", "tiny"])
-def test_the_screen_rules_out_nearly_every_row(kind):
+@pytest.mark.parametrize(
+    "kind", ["plain", "far from the origin", "far-apart clusters", "outliers", "huge", "duplicates"]
+)
+def test_few_rows_are_measured_directly(kind, monkeypatch):
     rng = np.random.default_rng(0)
-    X = KINDS[kind](rng, rng.normal(size=(5010, 10)))
-    train, queries = X[:5000], X[5000:]
-    screen = search._Screen(train, 1)
-    nearest, _ = nearest_neighbours(train, queries, 1)
-    assert (screen.lower_bounds(queries) <= screen.as_bound(nearest)).mean() < 0.02
+    X = KINDS[kind](rng, rng.normal(size=(10_020, 10)))
+    measured, lengths = [], search._lengths
+    monkeypatch.setattr(search, "_lengths", lambda v: measured.append(len(v)) or lengths(v))
+    nearest_neighbours(X[:10_000], X[10_000:] + 0.1, 3)
+    assert 0 < sum(measured) < 0.03 * 10_000 * 20
 
 
 @pytest.mark.parametrize(
     ("kind", "m", "k"),
-    [("plain", 2000, 5), ("all the same", 100, 5), ("outliers", 600, 5), ("plain", 60, 30_000)],
+    [
+        ("plain", 2000, 5),
+        ("nearly equidistant", 100, 5),
+        ("duplicates", 600, 5),
+        ("outliers", 600, 5),
+        ("plain", 60, 30_000),
+    ],
 )
 def test_memory_stays_far_below_all_the_differences(kind, m, k, monkeypatch):
     monkeypatch.setattr(search, "MAX_THREADS", 2)
