@@ -6,13 +6,13 @@ and these tests hold the prose to the stored outputs, or to a computation of the
 
 import math
 import re
-import shutil
 import tomllib
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
+from browser import chromium_page
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
@@ -224,15 +224,10 @@ def test_data_that_cannot_be_drawn_is_refused():
         draw_points(ax, np.zeros((4, 2)), [0, 1, 2, 3])
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_a_figure_has_its_description_as_alt_text_in_a_browser():
-    from playwright.sync_api import sync_playwright
-
     html, _ = HTMLExporter().from_notebook_node(read(START))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page()
-        page.route("**/*", lambda route: route.abort())
+    with chromium_page() as page:
+        page.route("**/*", lambda route: route.abort())  # the page would fetch MathJax
         page.set_content(html)
         alt = page.locator(".jp-OutputArea img").get_attribute("alt")
     assert [alt] == descriptions(START, "preview")
