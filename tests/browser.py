@@ -18,7 +18,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 import pytest
 
-PATIENCE = 120  # seconds; long, because only a broken test waits it out
+PATIENCE = 60  # seconds; long, because only a broken test waits it out
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"]
 

@@ -32,8 +32,8 @@ QUERY: Look = {
 
 class NeighboursExplorer(Explorer):
     start = {
-        "width": 1.8,
-        "height": 0.5,
+        "width": 1.65,
+        "height": 1.45,
         "k": 5,
         "metric": "euclidean",
         "unit": "m",

@@ -19,7 +19,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PANEL_OR_STILL = """\
 <style class="explorer-style">
 .jp-OutputArea-child:has(.explorer-style),
-.jp-OutputArea-child:has(.explorer-style) + :has([data-mime-type*=widget]):not(:has(.explorer)),
+.jp-OutputArea-child:has(.explorer-style) + :not(:has(img)):has(+ * img),
 .jp-OutputArea-child:has(.explorer) + *,
 .jp-OutputArea-child:has(.explorer) + * + * { display: none }
 </style>"""
