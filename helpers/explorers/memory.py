@@ -21,7 +21,7 @@ METHODS = {
     "triangle": N_("triangle\neach pair once"),
     "queries": N_("all queries at once\nm × n distances"),
     "block": N_("queries in blocks\n{block} × n distances"),
-    "knn": N_("kNN search\na tile, and the best {k} a query"),
+    "knn": N_("kNN search\na tile + best {k} a query"),
 }
 FITS: Look = {"facecolor": CLASS_TINTS[0], "edgecolor": INK, "linewidth": 0.6}
 TOO_LARGE: Look = {"facecolor": RED, "edgecolor": INK, "linewidth": 0.6, "hatch": "//"}

@@ -66,8 +66,8 @@ class NeighboursExplorer(Explorer):
         self.ballot.set_yticks([0, 1], [_("class {label}").format(label=label) for label in (0, 1)])
 
         self.shares = self.figure.add_axes((0.71, 0.2, 0.27, 0.22))
-        self.shares.set(xlim=(0, 100), ylim=(1.6, -0.6), xlabel=_("share over all rows (%)"))
-        self.shares.set_title(_("What makes up the distances"))
+        self.shares.set(xlim=(0, 100), ylim=(1.6, -0.6), xlabel=_("per cent, over all rows"))
+        self.shares.set_title(_("Share of the distances"))
         self.shares.set_yticks([0, 1], [_("width"), _("height")])
 
     def controls(self) -> dict[str, widgets.ValueWidget]:
