@@ -96,9 +96,10 @@ def chapter_rows() -> Iterator[list[str]]:
 
 def check_rows() -> Iterator[list[str]]:
     with new_kernel(EXERCISES.parent) as kernel:
-        for code in code_cells(EXERCISES):
+        for cell in code_cells(EXERCISES):
+            code = cell.partition("### BEGIN HIDDEN TESTS")[0]  # students never run the rest
             _, first = timed(kernel.run, code)
-            calls = [line for line in code.splitlines() if line.startswith("check(")]
+            calls = [line for line in code.splitlines() if line.startswith("check.")]
             if calls:
                 _, again = timed(kernel.run, code)
                 yield [f"`{'; '.join(calls)}`", format_seconds(first), format_seconds(again)]
@@ -116,7 +117,7 @@ PARTS = {
         chapter_rows,
     ),
     "checks": (
-        "Each visible check's cell, on the model answers.",
+        "Each visible check on the model answers, without the hidden tests in its cell.",
         ["Check", "First run", "Second run"],
         check_rows,
     ),
