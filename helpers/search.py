@@ -22,7 +22,7 @@ from threadpoolctl import ThreadpoolController
 
 from helpers.language import _
 
-TILE_ROWS, TILE_QUERIES = 480, 240  # one matrix product, small enough to stay in cache
+TILE_ROWS, TILE_QUERIES = 1920, 240  # one matrix product, small enough to stay in cache
 CACHED_NUMBERS = 2**16  # float64 numbers worked on at a time, for the same reason
 BLOCK_BYTES = 2**24  # for the bounds and the ranked rows that a thread holds at a time
 MAX_THREADS = 8  # each holds a block, so this caps the memory on a large computer

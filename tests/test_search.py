@@ -86,7 +86,8 @@ def test_no_row_is_nearer_than_its_groups_bound(kind, dtype):
         assert (bounds < screen.as_bound(brute_force(train, queries))).all()
 
 
-def test_matches_scikit_learn_over_many_blocks_and_tiles():
+def test_matches_scikit_learn_over_many_blocks_and_tiles(monkeypatch):
+    monkeypatch.setattr(search, "TILE_ROWS", 500)
     rng = np.random.default_rng(0)
     train, queries = rng.normal(size=(20_001, 40)), rng.normal(size=(777, 40))
     expected = NearestNeighbors(n_neighbors=5).fit(train).kneighbors(queries)
