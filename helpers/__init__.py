@@ -1,4 +1,4 @@
-"""Drawing, measuring and checking for the notebooks. What is being taught stays in the notebooks."""
+"""Drawing, measuring and checking for the notebooks. What is taught stays in the notebooks."""
 
 from helpers.language import set_language
 from helpers.memory import peak_memory

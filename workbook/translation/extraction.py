@@ -43,7 +43,7 @@ def feedback_messages(root: Path) -> Iterator[Use]:
 
     options = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
     options["extensions"] = "jinja2.ext.do,jinja2.ext.loopcontrols"
-    for name, path in _files(root, "workbook/**/feedback*.j2"):
+    for name, path in _files(root, "workbook/**/*.j2"):
         with path.open("rb") as template:
             for _, message, _, _ in extract(babel_extract, template, options=options):  # type: ignore[arg-type]
                 forms = [message] if isinstance(message, str) else list(message)

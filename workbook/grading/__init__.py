@@ -1,0 +1,1 @@
+"""Repair a notebook, run it, and judge its answers."""

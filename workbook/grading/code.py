@@ -1,0 +1,67 @@
+"""What a student's code looks like, found without running it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Collection
+
+_FENCE = re.compile(r"^```\w*\s*$", re.MULTILINE)
+
+
+def defines(source: str, functions: Collection[str]) -> bool:
+    """By pattern, so that it also holds for a cell with a magic or a syntax error."""
+    names = "|".join(functions)
+    return bool(re.search(rf"^(def\s+({names})\s*\(|({names})\s*=\s*lambda\b)", source, re.M))
+
+
+def parse(source: str) -> ast.Module | None:
+    """The syntax tree, if Python would run the source as a cell of its own."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source)
+            compile(tree, "<cell>", "exec")  # a stray `return` only fails here
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    return tree
+
+
+def is_stub(source: str) -> bool:
+    """Whether the cell holds nothing but functions that still raise `NotImplementedError`."""
+    if "NotImplementedError" not in source:
+        return not source.strip()
+    tree = parse(source)
+    return tree is not None and all(map(_is_unwritten, tree.body))
+
+
+def leaves_unwritten(source: str, functions: Collection[str]) -> bool:
+    tree = parse(source) if "NotImplementedError" in source else None
+    own = [node for node in tree.body if getattr(node, "name", "") in functions] if tree else []
+    return bool(own) and _is_unwritten(own[-1])
+
+
+def is_fragment(source: str) -> bool:
+    """Whether this could be the later part of a function that was split across cells."""
+    return bool(source.strip()) and parse(source) is None
+
+
+def is_text(source: str) -> bool:
+    """Whether a code cell holds sentences instead of a program."""
+    tree = parse(source)
+    if tree is None:
+        return not re.search(r"^\s*(def |import |from |for |print\(|[%!])", source, re.M)
+    return all(map(_is_constant, tree.body))
+
+
+def without_fences(source: str) -> str:
+    return _FENCE.sub("", source).strip("\n")
+
+
+def _is_unwritten(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    steps = [step for step in node.body if not _is_constant(step)]
+    return len(steps) == 1 and isinstance(steps[0], ast.Raise)
+
+
+def _is_constant(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

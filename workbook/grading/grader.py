@@ -1,0 +1,125 @@
+"""One submission from its files to its result. Every way of grading goes through here."""
+
+import hashlib
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+import helpers
+from workbook.course import Course
+from workbook.errors import UnreadableError, WorkbookError
+from workbook.grading.autograded import autograded_notebook
+from workbook.grading.judge import Judge
+from workbook.grading.repair import Repaired
+from workbook.grading.result import Outcome, Result
+from workbook.intake.cells import Cell
+from workbook.intake.choose import choose_notebook
+from workbook.intake.entries import Files, folder_entries, read_entries
+from workbook.intake.receipt import Receipt
+from workbook.intake.store import digest_of, keep_graded_version
+from workbook.layout import PACKAGE, TEMPLATE
+from workbook.markup import with_pictures
+from workbook.master import Role
+from workbook.sandbox.launcher import Launcher
+
+
+@dataclass
+class Graded:
+    result: Result
+    notebook: str = ""  # for autograded/; empty when there is no score
+
+
+class Grader:
+    def __init__(self, course: Course, also_private: tuple[Path, ...] = ()) -> None:
+        self.course, self._also_private = course, also_private
+        self._launcher: Launcher | None = None
+
+    def start(self) -> Launcher:
+        """Start loading libraries for the students' side, which goes on in the background."""
+        if self._launcher is None:
+            private = [*self.course.private_paths(), *self._also_private, PACKAGE, TEMPLATE]
+            self._launcher = Launcher(self.course.settings.sandbox, private)
+        return self._launcher
+
+    def close(self) -> None:
+        if self._launcher:
+            self._launcher.close()
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.course.master, self.start())
+
+    def prove_itself(self) -> None:
+        """If the model answers lose a point, the fault is in a test or in this machine."""
+        master = self.course.master
+        answers = {s.name: Cell("code", s.cell.source) for s in master.having(Role.ANSWER)}
+        for name, trial in self.judge.run(Repaired("en", answers)).trials.items():
+            if not trial.verdict.passed:
+                cause = " ".join(trial.details.split())
+                raise WorkbookError(f"Nothing was graded: the model answer fails {name} ({cause}).")
+
+    def fingerprint(self, student_id: str) -> str:
+        try:
+            return self._fingerprint(self._files(student_id))
+        except (UnreadableError, OSError):
+            return ""
+
+    def grade_student(self, student_id: str) -> Graded:
+        """Never raises: whatever goes wrong is this student's result alone, and never a 0."""
+        fingerprint = ""
+        try:
+            files = self._files(student_id)
+            fingerprint = self._fingerprint(files)
+            choice = choose_notebook(files, self.course.master)
+            keep_graded_version(self.course.submitted(student_id), choice.content)
+            graded = self.grade(choice.work)
+        except UnreadableError as error:
+            graded = Graded(Result(Outcome.UNREADABLE, doubts=[str(error)]))
+        except Exception as error:
+            return grader_failure(error)
+        graded.result.fingerprint = fingerprint
+        return graded
+
+    def grade(self, work: Repaired) -> Graded:
+        run = self.judge.run(work)
+        result = Result(
+            Outcome.SCORED,
+            language=work.language,
+            verdicts={name: trial.verdict for name, trial in run.trials.items()},
+            answers={n: with_pictures(c.source, c.attachments) for n, c in work.answers.items()},
+            repairs=list(dict.fromkeys(work.repairs + run.repairs)),
+            doubts=work.doubts + run.doubts,
+        )
+        return Graded(result, autograded_notebook(self.course.master, work, run))
+
+    def _files(self, student_id: str) -> Files:
+        folder = self.course.submitted(student_id)
+        if folder.is_symlink() or folder.parent.is_symlink():
+            raise UnreadableError("the student's folder is a link, which is not followed")
+        files = read_entries(folder_entries(folder))
+        files.left_out += Receipt.beside(folder).left_out
+        return files
+
+    def _fingerprint(self, files: Files) -> str:
+        return hashlib.sha256(f"{self._rules} {digest_of(files)}".encode()).hexdigest()
+
+    @cached_property
+    def _rules(self) -> str:
+        """All that decides a score besides the submission: tests, limits, code and libraries."""
+        master, sandbox = self.course.master, self.course.settings.sandbox
+        cells = [(slot.name, slot.points, slot.cell.source) for slot in master.slots]
+        libraries = [sys.version, *map(version, ("numpy", "scipy", "scikit-learn"))]
+        limits = sandbox.seconds, sandbox.memory_mib
+        digest = hashlib.sha256(repr((cells, list(master.editions), libraries, limits)).encode())
+        for package in (PACKAGE, Path(helpers.__file__).parent):
+            for module in sorted(package.rglob("*.py")):
+                digest.update(module.read_bytes())
+        return digest.hexdigest()
+
+
+def grader_failure(error: BaseException) -> Graded:
+    cause = str(error) if isinstance(error, WorkbookError) else repr(error)
+    note = f"the grader failed, and will try again on the next run: {cause}"
+    return Graded(Result(Outcome.GRADER_FAILED, doubts=[note]))

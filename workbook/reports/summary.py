@@ -1,0 +1,47 @@
+"""The few lines that end a grading run."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from workbook.course import Course
+from workbook.gradebook.standing import Standing, Status
+from workbook.reports.classroom import needs_a_look
+
+GRADES_FILE = "grades.csv"
+CLASS_REPORT_FILE = "class_report.html"
+_LISTED = 25
+
+
+def summary(course: Course, everyone: list[Standing], graded_now: int, seconds: float) -> str:
+    counts = Counter(standing.status for standing in everyone)
+    unchanged = len(everyone) - counts[Status.MISSING] - graded_now
+    lines = [
+        f"Graded {graded_now} in {seconds:.1f} s; {unchanged} unchanged.",
+        ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]) + ".",
+    ]
+    if doubtful := needs_a_look(everyone):
+        lines += ["", "Needs a look:"]
+        lines += [f"  {s.label}, {s.status}: {'; '.join(s.notes)}" for s in doubtful[:_LISTED]]
+        if len(doubtful) > _LISTED:
+            lines.append(f"  and {len(doubtful) - _LISTED} more, in the class report")
+    if untimed := sum(standing.late.untimed for standing in everyone):
+        lines += ["", f"Without a hand-in time, and so counted as on time: {untimed}."]
+    if waiting := sum(len(standing.unmarked) for standing in everyone):
+        lines += ["", f"Written answers to mark: {waiting}. `workbook mark` opens them."]
+    lines += [
+        "",
+        f"Class report  {shown(course.reports / CLASS_REPORT_FILE)}",
+        f"Grades        {shown(course.reports / GRADES_FILE)}",
+        f"Feedback      {shown(course.feedback('STUDENT'))}",
+    ]
+    return "\n".join(map(printable, lines))
+
+
+def shown(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def printable(line: str) -> str:
+    """A file name must not send commands to the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)

@@ -1,0 +1,1 @@
+"""All that is particular to Linux: confinement, the fork server and outside memory readings."""
