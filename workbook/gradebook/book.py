@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from nbgrader import api, utils
+from nbgrader import api
 from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, select, update
 from sqlalchemy.exc import DatabaseError
 
@@ -49,11 +49,10 @@ class Enrolment:
 @contextmanager
 def open_book(course: Course) -> Iterator["Book"]:
     # To create a gradebook nbgrader runs `alembic`, which lies beside this Python.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
+        os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
     try:
-        with utils.setenv(PATH=path):
-            gradebook = api.Gradebook(course.directory.db_url, course.directory.course_id)
-        with gradebook:
+        with api.Gradebook(course.directory.db_url, course.directory.course_id) as gradebook:
             yield Book(course, gradebook)
     except DatabaseError as error:
         raise WorkbookError(f"The gradebook cannot be used: {error.orig}.") from None

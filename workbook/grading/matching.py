@@ -73,9 +73,8 @@ def join_split_functions(cells: list[Cell], master: Master) -> list[Cell]:
         if cell.kind == "code" and code.defines(cell.source, functions):
             source = cell.source
             for count, piece in enumerate(cells[position + 1 : position + _MAX_PIECES], 2):
-                if piece.kind != "code" or not (
-                    code.is_fragment(piece.source) or code.is_fragment(source)
-                ):
+                continues = code.is_fragment(piece.source) or code.is_fragment(source)
+                if piece.kind != "code" or code.defines(piece.source, functions) or not continues:
                     break
                 source = f"{source.rstrip()}\n{piece.source}"
                 if code.parse(source):

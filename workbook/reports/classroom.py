@@ -21,6 +21,7 @@ class PassRate:
     full: int
     partial: int
     counted: int  # a written answer counts once it is marked
+    waiting: list[Standing]
 
 
 def needs_a_look(everyone: list[Standing]) -> list[Standing]:
@@ -55,9 +56,14 @@ def render_class_report(course: Course, everyone: list[Standing]) -> str:
 
 
 def _pass_rate(task: Task, scored: list[Standing]) -> PassRate:
-    earned = [s.total(task.scored) for s in scored if task.answer.name not in s.unmarked]
+    name = task.answer.name
+    waiting = [standing for standing in scored if name in standing.unmarked]
+    done = [standing for standing in scored if name not in standing.unmarked]
+    if waiting and not any(s.result and name in s.result.answers for s in done):
+        done = []  # until marking begins, the blanks alone would read as 0%
+    earned = [standing.total(task.scored) for standing in done]
     full = sum(points >= task.points for points in earned)
-    return PassRate(task, full, sum(points > 0 for points in earned) - full, len(earned))
+    return PassRate(task, full, sum(points > 0 for points in earned) - full, len(earned), waiting)
 
 
 def _commonest_mistakes(

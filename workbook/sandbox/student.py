@@ -3,6 +3,7 @@
 This process never holds a test, so its code can neither read one nor switch one off.
 """
 
+import importlib
 import os
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from workbook.sandbox.wire import decode, encode, receive, send
 
 
 def serve(shell: StudentShell, reading: int, writing: int, scratch: str) -> None:
+    os.dup2(1, 2)  # until now errors went to the grader's log; a student's go nowhere
     os.chdir(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch)
     tempfile.tempdir = scratch
@@ -59,18 +61,35 @@ def _call(shell: StudentShell, request: dict[str, Any]) -> dict[str, Any]:
         return {"not_plain": True}
 
 
+def warm_up() -> None:
+    """Pay for the usual imports and first calls before any student's clock is running."""
+    from sklearn.datasets import make_moons
+    from sklearn.metrics import pairwise_distances, roc_auc_score
+    from sklearn.model_selection import train_test_split
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    importlib.import_module("helpers.check")
+    X, y = make_moons(random_state=0)
+    X, _, y, _ = train_test_split(X, y, stratify=y, random_state=0)
+    model = make_pipeline(StandardScaler(), KNeighborsClassifier()).fit(X, y)
+    roc_auc_score(y, model.predict_proba(X)[:, 1])
+    model.score(X, y)
+    pairwise_distances(X)
+
+
 def main(orders: dict[str, Any]) -> None:
     """Serve one submission over standard input and output, in a Python started for it."""
     reading, writing = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
-    for standard in (0, 1, 2):
+    for standard in (0, 1):
         os.dup2(nowhere, standard)
     shell = StudentShell.create()
+    warm_up()
     if sys.platform == "linux":
         from workbook.sandbox.linux import confine
 
-        import matplotlib.font_manager  # noqa: F401  # isort: skip  # its cache is out of reach later
-
-        confine.shut_out(orders, orders["scratch"])
+        confine.shut_out(orders)
         confine.restrict(orders, orders["scratch"])
     serve(shell, reading, writing, orders["scratch"])

@@ -1,5 +1,6 @@
 """Confine this process with Landlock, seccomp and resource limits. None of it needs root."""
 
+import importlib
 import os
 import resource
 from collections.abc import Iterable
@@ -31,14 +32,17 @@ def obstacle() -> str | None:
     return None
 
 
-def shut_out(orders: dict[str, Any], scratch_root: str) -> None:
+def shut_out(orders: dict[str, Any]) -> None:
     """The first layer, which cuts the course out of the libraries. It is slow, so it is shared."""
     if not orders["confine"]:
         return
+    # These need files that are about to be out of reach: our own package, and the font cache.
+    for module in ("workbook.sandbox.linux.syscalls", "matplotlib.font_manager"):
+        importlib.import_module(module)
     roots = library_roots(orders["libraries"])
     hidden = {Path(path).resolve() for path in orders["hidden"]} | packaged_copies(roots)
     readable = {part for root in roots for part in around(root, hidden)}
-    rules = _rules([*readable, Path("/proc")], scratch_root)
+    rules = _rules([*readable, Path("/proc")], orders["scratch"])
     # Python lists a library folder before it imports from it.
     folders = [path for path in map(Path, orders["libraries"]) if path.resolve() not in hidden]
     rules.add_path_rule(*folders, access=AccessFs.READ_DIR).apply()
