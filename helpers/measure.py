@@ -1,8 +1,6 @@
-"""Measure time, the process's memory and this computer's RAM, and write the results for people."""
+"""Measure time and this computer's RAM, and write the results for people."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 from time import perf_counter
 from typing import Any
 
@@ -10,7 +8,6 @@ import psutil
 
 BYTE_UNITS = ("KiB", "MiB", "GiB", "TiB", "PiB", "EiB")
 TIME_UNITS = (("h", 3600.0), ("min", 60.0), ("s", 1.0), ("ms", 1e-3), ("µs", 1e-6))
-SAMPLING_SECONDS = 0.002
 
 
 def total_ram() -> int:
@@ -53,28 +50,3 @@ def best_time(function: Callable[..., Any], *args: Any, repeats: int = 3) -> flo
     if repeats < 1:
         raise ValueError(f"repeats must be at least 1, not {repeats}.")
     return min(timed(function, *args)[1] for _ in range(repeats))
-
-
-def process_growth(function: Callable[..., Any], *args: Any) -> int:
-    """The most bytes by which this process's share of RAM grew during the call.
-
-    Unlike `peak_memory` it sees what compiled code allocates. But it only takes samples, so it
-    can miss a short peak, and it does not count memory that the process held already and reuses.
-    """
-    process, finished = psutil.Process(), Event()
-    before = process.memory_info().rss
-
-    def watch() -> int:
-        highest = before
-        while not finished.wait(SAMPLING_SECONDS):
-            highest = max(highest, process.memory_info().rss)
-        return highest
-
-    with ThreadPoolExecutor(1) as executor:
-        watcher = executor.submit(watch)
-        try:
-            _result = function(*args)  # kept alive, so that the last sample includes it
-            after = process.memory_info().rss
-        finally:
-            finished.set()
-    return max(watcher.result(), after) - before

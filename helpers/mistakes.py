@@ -14,7 +14,7 @@ class Mistake(Enum):
 
     # Any task
     NOT_ATTEMPTED = (
-        N_("Replace the line `raise NotImplementedError()` with your own code."),
+        N_("Replace the line `raise NotImplementedError()` with your own code, and run that cell."),
         "",
     )
     NOT_DEFINED = (
@@ -22,7 +22,7 @@ class Mistake(Enum):
         "",
     )
     NO_RETURN = N_("The function returns nothing. Printing a result is not returning it."), ""
-    WRONG_FORM = N_("The result does not have the form that the task describes."), ""
+    WRONG_FORM = N_("The result has the wrong form. Reread what the task asks you to return."), ""
     NOT_FINITE = N_("The result holds NaN or infinity. Look for 0 / 0 or a negative root."), ""
     CRASH = N_("The function stops with an error before it returns."), ""
     TOO_SLOW = N_("The code ran past the time limit. Look for a loop that never ends."), ""
@@ -43,7 +43,7 @@ class Mistake(Enum):
         "1.2",
     )
     OTHER_METRIC = N_("This is the other metric's distance."), "1.2"
-    TWO_COORDINATES = N_("Only two coordinates are used. A point can have any number."), "1.1"
+    TWO_COORDINATES = N_("Only two coordinates are used. A point can have more."), "1.1"
     WRONG_DISTANCE = N_("The distance is wrong. Work a small example out on paper."), "1.1"
     TIE = N_("Two distances tie, so neither point is strictly the nearer one."), "1.2"
     METRICS_AGREE = N_("Both metrics pick the same point. Compare their unit balls."), "1.2"
@@ -54,8 +54,14 @@ class Mistake(Enum):
     )
 
     # Exercise 2
-    KS_IGNORED = N_("The keys of the result should be exactly the values in `ks`."), "1.4"
-    NO_SCALER = N_("The features are not standardised, so the largest unit decides."), "1.5"
+    KS_IGNORED = (
+        N_("The keys should be exactly the values in `ks`. Loop over all of them, then return."),
+        "1.4",
+    )
+    NO_SCALER = (
+        N_("The features are not standardised, so the one with the widest spread decides."),
+        "1.5",
+    )
     LEAKY_SCALER = (
         N_("A scaler was fitted on test rows. It may learn from the training rows only."),
         "1.5",
@@ -76,8 +82,14 @@ class Mistake(Enum):
     VALUES_NOT_BYTES = N_("This counts the values, not the bytes that they take."), "4.2"
     HALF_SQUARE = N_("Half the square is too much: it includes half of the diagonal."), "4.2"
     WITH_DIAGONAL = N_("This triangle includes the diagonal, which is never stored."), "4.2"
-    WRONG_UNIT = N_("The size is in another unit than the task asks for."), "4.2"
-    WRONG_TABLE = N_("This is the size of another table than the task asks about."), "4.2"
+    WRONG_UNIT = (
+        N_("The size is in the wrong unit. Does the task ask for bits, bytes or GiB?"),
+        "4.2",
+    )
+    WRONG_TABLE = (
+        N_("This is the size of a different table. Which distances are stored, and how often?"),
+        "4.2",
+    )
     WRONG_SIZE = N_("The size is wrong. Draw the table for four rows and count."), "4.2"
     FULL_MATRIX = (
         N_("The memory budget is exceeded: the whole table, or too much of it, exists at once."),
@@ -89,13 +101,22 @@ class Mistake(Enum):
         N_("Some labels are wrong. Each should be the commonest among the k nearest rows."),
         "1.3",
     )
-    OWN_NEIGHBOUR = N_("Each row is counted as its own neighbour in the mean."), "4.4"
+    OWN_NEIGHBOUR = (
+        N_("The mean includes each row's distance to itself. Average over the others only."),
+        "4.4",
+    )
     ZEROS_DROPPED = N_("A duplicate row is another row: its distance of 0 counts."), "4.4"
-    WRONG_MEANS = N_("Some means are wrong. Check the first and the last block."), "4.4"
+    WRONG_MEANS = (
+        N_("Some means are wrong. Is every block, even a short one, compared with all rows?"),
+        "4.4",
+    )
     TRAIN_SQUARED = (
         N_("This pairs training rows with each other. Prediction pairs them with the queries."),
         "4.1",
     )
     FEATURES_FORGOTTEN = N_("This counts distances. Each one takes several subtractions."), "4.1"
     KEPT_PER_TRAINING_ROW = N_("Neighbours are kept for each query, not each training row."), "4.4"
-    WRONG_COUNT = N_("The count is wrong. Try 3 training rows and 2 queries on paper."), "4.1"
+    WRONG_COUNT = (
+        N_("The count is wrong. Follow one query on paper, then count for all of them."),
+        "4.1",
+    )

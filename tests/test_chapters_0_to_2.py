@@ -108,12 +108,27 @@ def test_the_sizes_of_the_wine_data_and_of_the_feature_maps():
     assert f"{two:,} products of two, and {three:,} products of three" in str(read(SVM))
 
 
-@pytest.mark.parametrize(
-    ("features", "k", "method"), [(15, 5, "kd_tree"), (16, 5, "brute"), (2, 50, "brute")]
-)
-def test_when_scikit_learn_searches_with_a_tree(features, k, method):
+def test_the_route_gives_the_minutes_that_each_chapter_states():
+    route = next(cell.source for cell in read(START).cells if cell.id == "route")
+    rows = re.findall(r"\]\((0\d_\w+)\.ipynb\) \|[^|]*\|([^|]*)\|", route)
+    assert len(rows) == 5
+    for chapter, minutes in rows:
+        stated = re.search(r"\*\*Time:\*\*.*", read(chapter).cells[0].source).group()
+        assert re.findall(r"\d+", minutes) == re.findall(r"(\d+) (?:minutes|more)", stated)
+
+
+def test_the_score_that_is_worked_out_by_hand():
+    w, b = run(SVM, "candidates")["lines"][2]
+    score, length = w @ [9, 7] + b, np.linalg.norm(w)
+    worked = next(cell.source for cell in read(SVM).cells if cell.id == "margin-predict")
+    assert f"- 3.5 = {score:g}$" in worked
+    assert f"= {length:g}$, so it lies {score / length:g} units away" in worked
+
+
+@pytest.mark.parametrize(("features", "method"), [(15, "kd_tree"), (16, "brute")])
+def test_when_scikit_learn_searches_with_a_tree(features, method):
     X, y = make_blobs(100, n_features=features, random_state=0)
-    assert KNeighborsClassifier(k).fit(X, y)._fit_method == method
+    assert KNeighborsClassifier().fit(X, y)._fit_method == method
 
 
 def test_self_checks_on_distance():

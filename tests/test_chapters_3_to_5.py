@@ -4,23 +4,21 @@ nbval holds the stored outputs to a fresh run. These tests hold the prose to the
 """
 
 import math
-import mmap
 import re
 import subprocess
 import sys
-import time
 from functools import cache
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn import get_config
+from sklearn.metrics import roc_auc_score, roc_curve
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from helpers import peak_memory
-from helpers.measure import best_time, format_bytes, format_seconds, process_growth, timed
+from helpers.measure import best_time, format_bytes, format_seconds, timed
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 EXAMPLE, COST, REVIEW = CHAPTERS = ("03_worked_example", "04_memory_cost", "05_review")
@@ -80,6 +78,7 @@ def test_each_bold_number_was_printed_just_above(chapter):
         (COST, f"the full matrix takes {format_bytes(8 * 3200**2)}"),
         (COST, f"bytes, here {format_bytes(8 * 100 * 3200)}"),
         (COST, f"({SVC().cache_size} MB by default)"),
+        (COST, "has {0} by {0} distances".format(get_config()["pairwise_dist_chunk_size"])),
         (COST, f"numbers lie {np.spacing(np.float32(10_000**2)):.0f} apart"),
         (COST, f"{2 * 3**2} GiB. Three times the rows"),
         (COST, f"so {160 * 10**6 // (8 * 200_000)} rows fit"),
@@ -136,6 +135,13 @@ def test_counting_pairs_is_the_auc_with_ties_too():
     for _ in range(20):
         labels, scores = rng.permutation(30) % 2, rng.integers(6, size=30)
         assert share(labels, scores) == pytest.approx(roc_auc_score(labels, scores))
+
+
+def test_the_worked_point_lies_on_the_roc_curve():
+    names = run(EXAMPLE, "auc-by-hand")
+    curve = roc_curve(names["six_labels"], names["six_scores"], drop_intermediate=False)
+    across, up = next((x, y) for x, y, threshold in zip(*curve, strict=True) if threshold == 0.6)
+    assert f"through {3 * across:.0f}/3 across and {3 * up:.0f}/3 up" in prose(EXAMPLE)
 
 
 def test_memory_grows_as_the_chapter_says():
@@ -228,19 +234,3 @@ def test_timing_reads_the_clock_around_each_call(monkeypatch):
     assert best_time(int, repeats=3) == 1
     with pytest.raises(ValueError, match="at least 1"):
         best_time(int, repeats=0)
-
-
-def test_process_growth_sees_memory_that_peak_memory_misses():
-    def fill_and_free():
-        with mmap.mmap(-1, 64 * MIB) as memory:
-            for page in range(0, len(memory), mmap.PAGESIZE):
-                memory[page] = 1
-            time.sleep(0.2)
-
-    assert peak_memory(fill_and_free)[1] < MIB
-    assert process_growth(fill_and_free) > 48 * MIB
-
-
-def test_process_growth_passes_an_error_on():
-    with pytest.raises(ZeroDivisionError):
-        process_growth(divmod, 1, 0)

@@ -43,7 +43,7 @@ def condensed_bytes(answer: Answer) -> None:
 
 def _try_sizes(answer: Answer, examples: list[Example]) -> None:
     try_examples(answer, examples, Mistake.WRONG_SIZE, ONE_DECIMAL)
-    correct(_("Both sizes are right to the byte."))
+    correct(_("The size is right to the byte, for a small and for a large n."))
 
 
 _JOBS = ((70_000, 5_000, 12, 3), (20_000, 900, 7, 11))

@@ -80,7 +80,7 @@ def rescaling_flip(answer: Answer) -> None:
 def _require_a_change(distances: dict[str, NDArray[np.float64]], no_change: Mistake) -> None:
     """Of two ways to measure from q to a and b, each must have a different strict winner."""
     seen = " ".join(
-        _("{way}: a is {to_a:.4g} from q, and b is {to_b:.4g}.").format(way=way, to_a=a, to_b=b)
+        _("{way}: q to a is {to_a:.4g}, q to b is {to_b:.4g}.").format(way=way, to_a=a, to_b=b)
         for way, (a, b) in distances.items()
     )
     if any(math.isclose(a, b) for a, b in distances.values()):

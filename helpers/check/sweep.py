@@ -35,7 +35,7 @@ def _label(k: int) -> str:
 
 def sweep_at_one(answer: Answer) -> None:
     _require_first_step(answer)
-    correct(_("The result has the right form, and the train accuracy at k = 1 is right."))
+    correct(_("The train accuracy at k = 1 is right. The next check looks at all three scores."))
 
 
 def sweep_scores(answer: Answer) -> None:

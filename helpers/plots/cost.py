@@ -52,7 +52,7 @@ def count_axis(ax: Axes, label: str) -> None:
     ax.xaxis.set_minor_locator(NullLocator())
 
 
-def time_axis(ax: Axes, label: str) -> None:
+def _time_axis(ax: Axes, label: str) -> None:
     """A logarithmic y axis of durations."""
     ax.set(yscale="log", ylabel=label)
     ax.yaxis.set_major_formatter(FuncFormatter(lambda seconds, _tick: format_seconds(seconds)))
@@ -146,7 +146,8 @@ def plot_memory_growth(peaks: Measurements, slopes: Mapping[str, float], ram: in
     ends: dict[str, tuple[float, float]] = {}
     for (key, values), look in zip(peaks.items(), LOOKS, strict=False):
         last = max(values)
-        end = values[last] * (largest / last) ** slopes[key]
+        # Fixed costs bend a measured slope a little, and the long way out would magnify that.
+        end = values[last] * (largest / last) ** round(slopes[key])
         ax.plot([last, largest], [values[last], end], ls=":", color=look["color"])
         ends[_method_name(key)] = (largest, end)
     ax.axhspan(ram, top, color="#F1F1F1", zorder=0)
@@ -156,7 +157,7 @@ def plot_memory_growth(peaks: Measurements, slopes: Mapping[str, float], ram: in
     count_axis(ax, _("rows $n$"))
     ax.set(yscale="log", xlim=(None, largest), ylim=(2**14, top), ylabel=_("peak memory"))
     ticks = [2**power for power in (20, 30, 40, 50)]
-    ax.set_yticks(ticks, [format_bytes(tick) for tick in ticks])
+    ax.set_yticks(ticks, ["1 MiB", "1 GiB", "1 TiB", "1 PiB"])
     ax.yaxis.set_minor_locator(NullLocator())
     ax.grid()
     ax.set_title(_("Markers are measured, dotted lines are extrapolated"))
@@ -177,7 +178,7 @@ def plot_fit_times(seconds: Measurements) -> Figure:
         ends[_("slope {power}").format(power=power)] = (sizes[-1], guide[-1])
     count_axis(ax, _("training rows $n$"))
     ax.set_xticks(sizes)
-    time_axis(ax, _("time to fit"))
+    _time_axis(ax, _("time to fit"))
     _label_line_ends(figure, ax, ends)
     return figure
 
@@ -217,7 +218,7 @@ def plot_search_times(seconds: Measurements, features: Sequence[int]) -> Figure:
     draw_measurements(ax, seconds)
     count_axis(ax, _("features $p$"))
     ax.set_xticks(features)
-    time_axis(ax, _("time to prepare and search"))
+    _time_axis(ax, _("time to prepare and search"))
     last = features[-1]
     _label_line_ends(
         figure, ax, {_method_name(key): (last, times[last]) for key, times in seconds.items()}

@@ -19,7 +19,7 @@ from helpers.plots.common import (
     note,
     panels,
 )
-from helpers.style import BLUE, CLASS_TINTS, GREY, INK, ORANGE, RED
+from helpers.style import BLUE, CLASS_TINTS, GREEN, GREY, INK, ORANGE, RED
 
 Array = NDArray[Any]
 
@@ -97,7 +97,7 @@ def plot_query(X: Array, y: Array, query: Array) -> Figure:
     figure, (ax,) = panels(1, 5.4, 4.0)
     _draw_query(ax, X, y, query)
     for row, point in enumerate(X):
-        note(ax, _("row {row}").format(row=row), point, (0, 12), fontsize=9)
+        note(ax, _("point {number}").format(number=row), point, (0, 12), fontsize=9)
     ax.margins(0.13)
     legend_below(figure, ax)
     return figure
@@ -130,8 +130,8 @@ def plot_distance_table(table: Array, nearest: Array, y: Array) -> Figure:
         note(ax, f"{distance:.2f}", (row, query), (0, 0), weight="bold" if chosen else "normal")
         if chosen:
             ax.add_patch(Rectangle((row - 0.44, query - 0.4), 0.88, 0.8, fill=False, lw=1.6))
-    heading = _("row {row}\nclass {label}")
-    ax.set_xticks(range(len(y)), [heading.format(row=row, label=c) for row, c in enumerate(y)])
+    heading = _("point {number}\nclass {label}")
+    ax.set_xticks(range(len(y)), [heading.format(number=row, label=c) for row, c in enumerate(y)])
     ax.set_yticks(range(len(table)))
     ax.set(xlabel=_("the $n$ training points"), ylabel=_("the $m$ queries"))
     ax.tick_params(length=0)
@@ -141,10 +141,10 @@ def plot_distance_table(table: Array, nearest: Array, y: Array) -> Figure:
 
 def plot_boundaries(models: Mapping[str, Any], X: Array, y: Array) -> Figure:
     """The regions of each fitted model under the points, in a panel with the given title."""
-    figure, axes = panels(len(models), min(9.4, 1.6 + 3.6 * len(models)), 3.4, shared=True)
+    figure, axes = panels(len(models), min(9.4, 1.6 + 3.6 * len(models)), 3.8, shared=True)
     for ax, (title, model) in zip(axes, models.items(), strict=True):
         draw_regions(ax, model, X)
-        draw_points(ax, X, y, size=17)
+        draw_points(ax, X, y, size=12)
         ax.set_title(title)
         ax.label_outer()
     legend_below(figure, axes[0])
@@ -155,8 +155,9 @@ def plot_accuracy_against_k(
     ks: Sequence[int], train: Sequence[float], test: Sequence[float]
 ) -> Figure:
     figure, (ax,) = panels(1, 7.2, 3.8)
-    ax.plot(ks, train, marker="o", markersize=4, label=_("on the training part"))
-    ax.plot(ks, test, marker="s", markersize=4, color=RED, ls="--", label=_("on the test part"))
+    # The same line styles as in the explorer that follows this figure.
+    ax.plot(ks, train, "s--", markersize=4, color=RED, label=_("train accuracy"))
+    ax.plot(ks, test, "o-", markersize=4, color=GREEN, label=_("test accuracy"))
     gap = {"arrowstyle": "<->", "color": INK, "shrinkA": 4, "shrinkB": 4}
     ax.annotate("", (ks[0], train[0]), (ks[0], test[0]), arrowprops=gap)
     note(ax, _("overfitting:\na wide gap"), (ks[0], test[0]), (0, -22), ha="left")
@@ -204,6 +205,9 @@ def plot_feature_shares(raw: Array, standardised: Array, names: Sequence[str]) -
 
 def _draw_wines(ax: Axes, model: Any, X: Array, y: Array, title: str) -> None:
     draw_regions(ax, model, X, resolution=260)
+    for boundary in ax.collections:  # at full width, the lines would hide the narrow stripes
+        if np.any(boundary.get_linewidth()):
+            boundary.set_linewidth(0.5)
     draw_points(ax, X, y, size=20)
     ax.set(title=title, xlabel=_("alcohol"), ylabel=_("proline"))
 

@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Polygon, Rectangle
 from numpy.typing import NDArray
 from sklearn.metrics import roc_curve
 
@@ -67,8 +67,10 @@ def plot_pairs_and_roc(labels: NDArray, scores: NDArray) -> Figure:
     ones, zeros = (np.sort(scores[labels == label])[::-1] for label in (1, 0))
     for (row, one), (column, zero) in product(enumerate(ones), enumerate(zeros)):
         outcome = int(np.sign(one - zero))
-        fill = {1: SHADE, 0: "#E4EFF6", -1: "white"}[outcome]
-        table.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=fill, ec=GREY, lw=0.8))
+        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) + (column - 0.5, row - 0.5)
+        if outcome >= 0:  # a tie fills half of its square, as it does under the curve
+            table.add_patch(Polygon(corners if outcome else corners[:3], fc=SHADE, lw=0))
+        table.add_patch(Polygon(corners, fill=False, ec=GREY, lw=0.8))
         credit = {1: "1", 0: "½", -1: "0"}[outcome]
         table.text(column, row, credit, ha="center", va="center", size=15)
     table.set_xticks(range(len(zeros)), [f"{score:g}" for score in zeros])
@@ -115,7 +117,7 @@ def _draw_ranges(
     ranges: Mapping[str, tuple[float, float]], values: Mapping[str, float], names: tuple[str, str]
 ) -> tuple[Figure, Axes]:
     """A bar for each model's range and a dot for its value. `names` label the two."""
-    figure, ax = plt.subplots(figsize=(7.4, 2.9))
+    figure, ax = plt.subplots(figsize=(7.4, 3.2))
     rows = range(len(ranges))
     lows, highs = np.transpose(list(ranges.values()))
     bars = ax.barh(rows, highs - lows, 0.3, lows, color=SHADE, edgecolor=BLUE, label=names[0])
@@ -124,7 +126,7 @@ def _draw_ranges(
         place = (values[name], row)
         ax.annotate(f"{values[name]:.3f}", place, (0, 9), textcoords="offset points", ha="center")
     _one_row_each(ax, list(ranges))
-    ax.legend(handles=[bars, dots], loc="lower left", frameon=True, edgecolor="white")
+    figure.legend(handles=[bars, dots], loc="outside upper right", ncols=2)
     return figure, ax
 
 

@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from helpers.language import _
-from helpers.plots.common import draw_points
-from helpers.plots.cost import Measurements, count_axis, draw_measurements, time_axis
+from helpers.measure import format_seconds
+from helpers.plots.common import draw_points, note
+from helpers.plots.cost import Measurements, count_axis, draw_measurements
 from helpers.style import CLASS_TINTS, GREY, INK
 
 Data = tuple[NDArray, NDArray]
@@ -25,8 +26,13 @@ def plot_score_and_time(accuracies: Measurements, seconds: Measurements) -> Figu
     score.set(ylabel=_("accuracy on fresh points"), title=_("The lead shrinks"))
     score.grid()
     score.legend(loc="lower right")
-    time_axis(time, _("time to fit"))
-    time.set_title(_("The bill grows"))
+    # On a logarithmic axis the two times would look almost parallel.
+    time.set(ylabel=_("time to fit in seconds"), title=_("The bill grows"))
+    time.grid()
+    time.margins(x=0.1, y=0.12)
+    for times in seconds.values():
+        largest = max(times)
+        note(time, format_seconds(times[largest]), (largest, times[largest]), (0, 11))
     return figure
 
 
@@ -36,7 +42,16 @@ def plot_fit_and_predict(seconds: Mapping[str, tuple[float, float]]) -> Figure:
     names = list(seconds)
     fit, predict = 1000 * np.transpose(list(seconds.values()))
     ax.barh(names, fit, 0.55, color=INK, ec=INK, label=_("fitting"))
-    ax.barh(names, predict, 0.55, fit, color=CLASS_TINTS[0], ec=INK, label=_("predicting"))
+    bars = ax.barh(names, predict, 0.55, fit, color=CLASS_TINTS[0], ec=INK, label=_("predicting"))
+    # One part of each bar is too thin to see, so both are written out.
+    parts = [
+        _("fitting: {fit}\npredicting: {predict}").format(
+            fit=format_seconds(fitting), predict=format_seconds(predicting)
+        )
+        for fitting, predicting in seconds.values()
+    ]
+    ax.bar_label(bars, parts, padding=6)
+    ax.set_xlim(0, 1.4 * max(fit + predict))
     ax.invert_yaxis()
     ax.set_xlabel(_("time in milliseconds"))
     ax.legend(loc="lower right")

@@ -40,9 +40,11 @@ def _scores_over(ax: Axes, model: Any) -> tuple[Array, Array, Array]:
 
 
 def _draw_margin(ax: Axes, svm: SVC, X: Array, y: Array, size: float) -> None:
-    """The regions, the two edges of the margin, and a ring around each support vector."""
+    """The regions, the pale band between the margin's edges, and the ringed support vectors."""
     draw_regions(ax, svm, X, resolution=120)
-    ax.contour(*_scores_over(ax, svm), levels=[-1, 1], colors=INK, linewidths=0.9, linestyles="--")
+    scores = _scores_over(ax, svm)
+    ax.contourf(*scores, levels=[-1, 1], colors="white", alpha=0.6)
+    ax.contour(*scores, levels=[-1, 1], colors=INK, linewidths=0.9, linestyles="--")
     _draw_classes(ax, X, y, size)
     across, up = svm.support_vectors_.T
     ring: dict[str, Any] = {"facecolors": "none", "edgecolors": INK, "linewidths": 0.9}
@@ -52,12 +54,18 @@ def _draw_margin(ax: Axes, svm: SVC, X: Array, y: Array, size: float) -> None:
 
 
 def plot_candidate_lines(X: Array, y: Array, lines: Mapping[int, tuple[Array, float]]) -> Figure:
-    """One panel for each numbered line, given as (w, b)."""
+    """One panel for each numbered line, given as (w, b), with an arrow in the direction of w."""
     figure, axes = panels(len(lines), 9.4, 3.7, shared=True)
     for ax, (number, (w, b)) in zip(axes, lines.items(), strict=True):
         frame(ax, X)
         grid = grid_over(ax, 2)
         ax.contour(grid[..., 0], grid[..., 1], grid @ w + b, levels=[0], colors=INK)
+        direction = w / np.linalg.norm(w)
+        foot = X.mean(axis=0) - (X.mean(axis=0) @ w + b) * w / (w @ w)
+        foot += 2.5 * np.array([direction[1], -direction[0]])  # along the line, to free space
+        arrow = {"arrowstyle": "-|>", "color": RED, "linewidth": 1.5, "shrinkA": 0}
+        ax.annotate("", tuple(foot + 1.5 * direction), tuple(foot), arrowprops=arrow)
+        note(ax, "$w$", foot + 1.9 * direction, (0, 0), color=RED, fontsize=12)
         _draw_classes(ax, X, y, 55)
         ax.set(title=_("Line {number}").format(number=number), aspect="equal")
         ax.label_outer()
@@ -113,9 +121,9 @@ def plot_squaring(svm: SVC, X: Array, y: Array) -> Figure:
     draw_regions(after, svm, X**2)
     draw_regions(back, make_pipeline(FunctionTransformer(np.square).fit(X), svm), X)
     titles = (
-        _("1. No line will do"),
-        _("2. Squared: one will"),
-        _("3. Mapped back"),
+        _("1. The rings"),
+        _("2. Squared: a line"),
+        _("3. Back again: a curve"),
     )
     for ax, points, title in zip((before, after, back), (X, X**2, X), titles, strict=True):
         _draw_classes(ax, points, y, 18)
@@ -125,13 +133,17 @@ def plot_squaring(svm: SVC, X: Array, y: Array) -> Figure:
     return figure
 
 
-def plot_rbf_curves(gammas: Sequence[float]) -> Figure:
+def plot_rbf_curves(gammas: Sequence[float], marked: float) -> Figure:
+    """The kernel against distance for each gamma, with a dot at the `marked` distance."""
     figure, (ax,) = panels(1, 6.8, 3.3)
     distance = np.linspace(0, 4, 300)
     for gamma in gammas:
-        ax.plot(distance, np.exp(-gamma * distance**2))
+        (curve,) = ax.plot(distance, np.exp(-gamma * distance**2))
+        ax.scatter(marked, np.exp(-gamma * marked**2), color=curve.get_color(), clip_on=False)
         half_way = np.sqrt(np.log(2) / gamma)
         note(ax, rf"$\gamma$ = {gamma:g}", (half_way, 0.5), (5, 6), ha="left")
+    ax.axvline(marked, color=GREY, linestyle=":", linewidth=1)
+    note(ax, _("from $u$ to $v$"), (marked, 0.95), (5, 0), ha="left")
     ax.set(xlim=(0, 4), ylim=(0, 1.03), ylabel=_("kernel value $K$"))
     ax.set_xlabel(_("distance between the two points"))
     return figure
@@ -194,7 +206,8 @@ def plot_weighted_bumps(svm: SVC, X: Array, y: Array, alpha: Array) -> Figure:
     surface.contour(*scores, levels=[0], colors=INK, linewidths=1.4)
     across, up = X[alpha == 0].T
     surface.scatter(across, up, s=4, color=INK, linewidths=0, label=_("weight 0"))
-    _draw_classes(surface, X[alpha > 0], y[alpha > 0], 32)
+    names = [_("support vector of class −1"), _("support vector of class +1")]
+    draw_points(surface, X[alpha > 0], y[alpha > 0], size=32, names=names)
     surface.set_title(_("Their bumps add up to the score"))
     legend_below(figure, surface)
     return figure
