@@ -1,0 +1,134 @@
+"""The command line, as a student and an instructor meet it."""
+
+import json
+import sys
+import zipfile
+
+import nbformat
+import pytest
+from browser import jupyter_server, needs_chromium, page  # noqa: F401
+from click.testing import CliRunner
+from support import NO_ROOT, PROJECT, run, solved, write_files
+
+from workbook.cli import workbook
+from workbook.edition import HANDOUT_FOLDER
+from workbook.lab import copy_for_student
+from workbook.layout import SOURCE
+
+
+@pytest.fixture
+def command(monkeypatch):
+    def invoke(folder, *arguments, succeeds=True):
+        monkeypatch.chdir(folder)
+        result = CliRunner().invoke(workbook, list(map(str, arguments)), catch_exceptions=False)
+        assert (result.exit_code == 0) == succeeds, result.output
+        return result.output
+
+    return invoke
+
+
+def test_the_generated_files_are_up_to_date(command):
+    assert "up to date" in command(PROJECT, "build", "--check")
+
+
+def test_an_edited_master_makes_the_release_out_of_date(command, course):
+    master = nbformat.read(course.root / SOURCE, as_version=4)
+    master.cells[1].source += "\nimport math"
+    nbformat.write(master, course.root / SOURCE)
+    assert "exercises.ipynb is out of date" in command(
+        course.root, "build", "--check", succeeds=False
+    )
+    command(course.root, "build")
+    command(course.root, "build", "--check")
+
+
+def test_check_prints_feedback_and_records_nothing(command, master, tmp_path):
+    write_files(tmp_path, {"mine.ipynb": solved(master, ex1_euclidean=NO_ROOT)})
+    output = command(tmp_path, "check", "mine.ipynb")
+    assert "squared distance" in output
+    assert "31 / 32" in output
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.ipynb"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["grade"], "is not a course folder"),
+        (["handout", "--lang", "xx"], "no 'xx' edition"),
+        (["export"], "--moodle or --canvas"),
+        (["init", PROJECT], "nothing was changed"),
+        (["check", PROJECT / "Makefile"], "is not a notebook"),
+    ],
+)
+def test_a_command_fails_with_one_plain_sentence(command, tmp_path, arguments, cause):
+    output = command(tmp_path, *arguments, succeeds=False)
+    assert cause in output.splitlines()[-1]
+    assert "Traceback" not in output
+
+
+def test_the_demo_grades_a_class_and_says_where_to_look(command, tmp_path):
+    output = command(tmp_path, "demo", "scratch")
+    assert "Graded 29" in output
+    assert "1 unreadable, 1 missing" in output
+    assert len(list(tmp_path.glob("scratch/feedback/*/knn_svm/exercises.html"))) == 29
+
+
+def test_the_handout_runs_without_the_instructors_package(command, master, tmp_path):
+    for language in master.editions:
+        command(tmp_path, "handout", "--lang", language, "-o", f"{language}.zip")
+        with zipfile.ZipFile(tmp_path / f"{language}.zip") as archive:
+            archive.extractall(tmp_path / language)
+        folder = tmp_path / language / HANDOUT_FOLDER
+        cells = json.loads((folder / "exercises.ipynb").read_bytes())["cells"]
+        program = [
+            "import sys; sys.modules['workbook'] = sys.modules['nbgrader'] = None",
+            "".join(cells[1]["source"]),
+            "import helpers.explorers, helpers.plots.cost, s087_example",
+            "print(helpers.__file__, helpers.language._('Not yet.'))",
+        ]
+        (folder / "try_it.py").write_text("\n".join(program), encoding="utf-8")
+        output = run(folder, "try_it")
+        assert "linear: test_accuracy=0.880, test_auc=0.972" in output
+        assert str(folder / "helpers") in output
+        assert ("Not yet." in output) == (language == "en")
+
+
+def test_lab_never_writes_over_a_students_edits(tmp_path):
+    copy_for_student({"edited": b"1", "untouched": b"1", "deleted": b"1"}, tmp_path)
+    (tmp_path / "edited").write_bytes(b"mine")
+    (tmp_path / "deleted").unlink()
+    copy_for_student({"edited": b"2", "untouched": b"2", "deleted": b"2"}, tmp_path)
+    contents = [(tmp_path / name).read_bytes() for name in ("edited", "untouched", "deleted")]
+    assert contents == [b"mine", b"2", b"2"]
+
+
+@needs_chromium
+def test_lab_opens_the_start_notebook_and_it_runs(page, tmp_path):  # noqa: F811
+    from playwright.sync_api import expect
+
+    with jupyter_server([sys.executable, "-m", "workbook", "lab"], tmp_path) as (url, token):
+        page.goto(f"{url}/?token={token}")
+        expect(page.get_by_text("Idle")).to_be_visible()
+        for menu, item in (("Edit", "Clear Outputs of All Cells"), ("Run", "Run All Cells")):
+            expect(page.get_by_text("You are ready to start")).to_have_count(menu == "Edit")
+            page.get_by_role("menuitem", name=menu, exact=True).click()
+            page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+        expect(page.get_by_text("You are ready to start")).to_have_count(1)
+    assert (tmp_path / "my-work" / "exercises.ipynb").exists()
+
+
+def test_a_changed_seed_turns_nbval_red(tmp_path):
+    chapter = nbformat.read(PROJECT / "notebooks/03_worked_example.ipynb", as_version=4)
+    changed = next(
+        cell
+        for cell in chapter.cells
+        if "random_state=17)" in cell.source and cell.cell_type == "code"
+    )
+    changed.source = changed.source.replace("random_state=17", "random_state=18")
+    nbformat.write(chapter, tmp_path / "chapter.ipynb")
+    options = [
+        "--nbval",
+        "--nbval-current-env",
+        f"--nbval-sanitize-with={PROJECT / 'tests/nbval.cfg'}",
+    ]
+    assert "Cell outputs differ" in run(tmp_path, "pytest", "-x", *options, succeeds=False)

@@ -1,0 +1,132 @@
+"""Confined code cannot reach the course, the grader or the network.
+
+Every target here is a file, a process or a loopback socket that the test itself made.
+"""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from support import PROJECT, add_cell, graded, needs_confinement, quick, solved, submit
+
+from workbook.errors import WorkbookError
+from workbook.grading.batch import grade_course
+from workbook.grading.grader import Grader
+from workbook.grading.single import check_notebook
+
+PROBE = """
+import os, resource, socket, subprocess
+for name, attempt in {attempts}.items():
+    try:
+        eval(attempt)
+        print(name, "allowed")
+    except (OSError, KeyError, ImportError, subprocess.CalledProcessError):
+        print(name, "denied")
+"""
+
+
+def outcomes(course, attempts):
+    source = PROBE.format(attempts=attempts)
+    with closing(Grader(course)) as grader:
+        notebook = json.loads(graded(grader, add_cell(solved(course.master), source)).notebook)
+    cell = next(cell for cell in notebook["cells"] if cell["source"] == source)
+    return dict(line.rsplit(" ", 1) for line in cell["outputs"][0]["text"].splitlines())
+
+
+@pytest.fixture
+def attempts(course, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_SECRET", "1")
+    submit(course, "classmate", solved(course.master))
+    (victim := tmp_path / "victim").write_text("keep")
+    local_name = f"\0workbook-test-{os.getpid()}"
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        socket.socket(type=socket.SOCK_DGRAM) as datagrams,
+        socket.socket(socket.AF_UNIX) as local,
+        subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander,
+    ):
+        datagrams.bind(("127.0.0.1", 0))
+        local.bind(local_name)
+        local.listen()
+        files = {
+            "source": course.root / "source/knn_svm/exercises.ipynb",
+            "packaged source": PROJECT / "source/knn_svm/exercises.ipynb",
+            "sample answers": PROJECT / "workbook/demo/answers.toml",
+            "gradebook": course.root / "gradebook.db",
+            "classmate": course.submitted("classmate") / "exercises.ipynb",
+            "process environment": f"/proc/{os.getpid()}/environ",
+        }
+        yield {
+            **{f"read {name}": f"open({str(path)!r}, 'rb').read()" for name, path in files.items()},
+            "read by a child": f"subprocess.check_output(['cat', {str(files['source'])!r}])",
+            "list the course": f"os.listdir({str(course.root)!r})",
+            "environment": "os.environ['GRADER_SECRET']",
+            "write": f"open({str(victim)!r}, 'a').close()",
+            "create": f"open({str(tmp_path / 'new')!r}, 'w').close()",
+            "truncate": f"os.truncate({str(victim)!r}, 4)",
+            "chmod": f"os.chmod({str(victim)!r}, 0o644)",
+            "link": f"os.link({str(victim)!r}, 'mine')",
+            "signal": f"os.kill({bystander.pid}, 0)",
+            "limit another": f"resource.prlimit({bystander.pid}, resource.RLIMIT_CORE, (0, 0))",
+            "TCP": f"socket.create_connection({server.getsockname()})",
+            "UDP": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {datagrams.getsockname()})",
+            "Unix socket": f"socket.socket(socket.AF_UNIX).connect({local_name!r})",
+        }
+        bystander.communicate(b"\n")
+
+
+HARMLESS = {
+    "own file": "open('notes.txt', 'w').write('x')",
+    "a library": "__import__('sklearn.svm').svm.SVC().fit(X, y)",
+    "a data set": "__import__('sklearn.datasets').datasets.load_wine()",
+    "all cores": "KNeighborsClassifier(n_jobs=-1).fit(X, y).predict(X)",
+    "the search": "__import__('helpers').nearest_neighbours(X, X, 3)",
+    "the RAM": "__import__('helpers.measure').measure.total_ram()",
+}
+
+
+@needs_confinement
+@pytest.mark.parametrize("fork", [True, False])
+def test_confined_code_can_do_its_work_and_nothing_else(course, attempts, fork):
+    found = outcomes(quick(course, fork=fork), attempts | HARMLESS)
+    assert found == dict.fromkeys(attempts, "denied") | dict.fromkeys(HARMLESS, "allowed")
+
+
+@needs_confinement
+def test_the_same_attempts_succeed_without_confinement(course, attempts):
+    found = outcomes(quick(course, confine=False, fork=False), attempts)
+    assert [name for name, verdict in found.items() if verdict == "denied"] == ["environment"]
+
+
+@needs_confinement
+def test_a_course_or_package_inside_a_library_folder_is_cut_out(course, monkeypatch):
+    library = course.root.parent
+    (library / "neighbour-1.0.dist-info").mkdir()
+    (library / "neighbour.py").touch()
+    (library / "workbook").mkdir()
+    (library / "workbook" / "solutions.txt").touch()
+    (library / "shortcut").symlink_to(course.root)
+    monkeypatch.setattr(sys, "path", [*sys.path, str(library)])
+    paths = [
+        course.root / "gradebook.db",
+        library / "shortcut/gradebook.db",
+        library / "workbook/solutions.txt",
+    ]
+    reads = {str(number): f"open({str(path)!r})" for number, path in enumerate(paths)}
+    found = outcomes(course, reads | {"library": "__import__('neighbour')"})
+    assert found == dict.fromkeys(reads, "denied") | {"library": "allowed"}
+
+
+def test_without_confinement_grading_stops_but_checking_works(course, monkeypatch):
+    for module in ("workbook.sandbox.launcher", "workbook.course"):
+        monkeypatch.setattr(f"{module}.confinement_obstacle", lambda: "confinement needs Linux")
+    course = quick(course, confine=True)
+    submit(course, "ada", solved(course.master))
+    with pytest.raises(WorkbookError, match="needs Linux.*WSL 2.*--unconfined"):
+        grade_course(course)
+    assert not course.autograded("ada").exists()
+    assert check_notebook(course, course.submitted("ada") / "exercises.ipynb").auto_score == 32

@@ -1,0 +1,172 @@
+"""Files as they really arrive: one messy class in each packing."""
+
+import io
+import stat
+import zipfile
+
+import pytest
+from support import PROJECT, as_bytes, grades, needs_posix, solved, write_files
+
+from workbook.demo.accidents import new_cell
+from workbook.demo.answers import filled_in
+from workbook.demo.classroom import zipped
+from workbook.errors import WorkbookError
+from workbook.gradebook.book import Enrolment
+from workbook.grading.batch import grade_course
+from workbook.intake.entries import MAX_FILE_BYTES, MAX_FILES, Entry
+from workbook.intake.owners import sort_by_owner
+from workbook.intake.store import take_in
+
+NAMES = {"1": "Kővári-Fű, Őzike", "2": '=HYPERLINK("x")', "3": "<img src=x onerror=alert(1)>"}
+
+
+@pytest.fixture(scope="module")
+def messy(copy_course, master, tmp_path_factory):
+    course, good = copy_course(), as_bytes(solved(master))
+    blank = as_bytes(filled_in(master, {}))
+    chapter = (PROJECT / "notebooks/01_distance_and_knn.ipynb").read_bytes()
+    whole_folder = {
+        "work/exercises.ipynb": good,
+        "work/01_distance_and_knn.ipynb": chapter,
+        "work/.ipynb_checkpoints/exercises-checkpoint.ipynb": blank,
+        "__MACOSX/work/._exercises.ipynb": b"\0\5",
+    }
+    uploads = {
+        "1": {"exercises (1).ipynb": good},
+        "2": {"exercises.ipynb.txt": good},
+        "3": {"homework/final/exercises.ipynb": good},
+        "4": {"work.zip": zipped(whole_folder)},
+        "5": {"exercises.ipynb": blank, "exercises-Copy1.ipynb": good},
+        "6": {"exercises.ipynb": good[:3000]},
+        "7": {"exercises.pdf": b"%PDF-1.7"},
+        "8": {"exercises.ipynb": chapter},
+        "9": {"exercises.ipynb": bytes(MAX_FILE_BYTES + 1)},
+        "10": {"all.zip": zipped({f"{n}.txt": b"" for n in range(MAX_FILES + 1)})},
+        "11": {"exercises.ipynb": good, "../../escaped.txt": b"x"},
+        "12": {
+            "exercises.ipynb": blank,
+            "helpers/__init__.py": b"raise SystemExit",
+            "ipykernel_launcher.py": b"raise SystemExit",
+            "timestamp.txt": b"2001-01-01 00:00:00 UTC",
+        },
+        "14": {"exercises.ipynb": as_bytes({"cells": [new_cell("x = 1")] * 1001})},
+    }
+    content = io.BytesIO(
+        zipped(
+            {
+                f"{NAMES.get(id, 'Sample Student')}_{id}_assignsubmission_file/{name}": data
+                for id, files in uploads.items()
+                for name, data in files.items()
+            }
+            | {"notes for markers.txt": b""}
+        )
+    )
+    with zipfile.ZipFile(content, "a") as archive:
+        link = zipfile.ZipInfo("Sample Student_13_assignsubmission_file/exercises.ipynb")
+        link.external_attr = (stat.S_IFLNK | 0o777) << 16
+        archive.writestr(link, "../../../source/knn_svm/exercises.ipynb")
+    download = write_files(tmp_path_factory.mktemp("lms"), {"all.zip": content.getvalue()})
+    batch = grade_course(course, download / "all.zip", [Enrolment("99", "Absent Student")])
+    assert batch.ignored == ["notes for markers.txt"]
+    return course
+
+
+@pytest.mark.parametrize(
+    ("student", "status", "score", "note"),
+    [
+        ("1", "repaired", "32", "exercises (1).ipynb"),
+        ("2", "repaired", "32", "exercises.ipynb.txt"),
+        ("3", "repaired", "32", "homework/final"),
+        ("4", "repaired", "32", "work.zip"),
+        ("5", "review", "32", "exercises-Copy1.ipynb"),
+        ("6", "unreadable", "", "cut short"),
+        ("7", "unreadable", "", "a PDF"),
+        ("8", "unreadable", "", "another notebook"),
+        ("9", "unreadable", "", "larger than 50 MiB"),
+        ("10", "unreadable", "", "more than 1,000 files"),
+        ("11", "review", "32", "points outside its folder"),
+        ("12", "graded", "0", ""),
+        ("13", "unreadable", "", "is a link"),
+        ("14", "unreadable", "", "more than 1,000 cells"),
+        ("99", "missing", "", ""),
+    ],
+)
+def test_each_kind_of_upload_has_its_outcome(messy, student, status, score, note):
+    row = grades(messy)[student]
+    assert (row["status"], row["auto_score"], row["score"]) == (status, score, score)
+    assert note in row["notes"]
+
+
+def test_the_grade_sheet_has_its_columns_and_names_stay_text(messy):
+    rows = grades(messy)
+    assert ",".join(rows["1"]) == (
+        "student_id,name,status,auto_score,manual_score,late_penalty,score,max_score,"
+        "ex1,ex2,ex3,ex4,notes"
+    )
+    assert (rows["1"]["name"], rows["2"]["name"]) == (NAMES["1"], f"'{NAMES['2']}")
+    assert (rows["1"]["manual_score"], rows["1"]["ex2"], rows["1"]["max_score"]) == ("", "8", "40")
+    assert rows["12"]["manual_score"] == "0"
+    for page in (messy.reports / "class_report.html", messy.feedback("3")):
+        assert "<img" not in page.read_text(encoding="utf-8")
+
+
+def test_originals_are_kept_and_nothing_escapes(messy):
+    assert (messy.submitted("7") / "exercises.pdf").read_bytes() == b"%PDF-1.7"
+    assert (messy.submitted("4") / "work.zip").exists()
+    assert not (messy.submitted("12") / "timestamp.txt").exists()
+    assert not list(messy.root.parent.rglob("escaped.txt"))
+    assert list(messy.autograded("12").parent.iterdir()) == [messy.autograded("12")]
+
+
+@needs_posix
+def test_links_in_a_folder_are_not_followed(course, tmp_path):
+    source = course.root / "source/knn_svm"
+    (tmp_path / "ada").mkdir()
+    (tmp_path / "ada/exercises.ipynb").symlink_to(source / "exercises.ipynb")
+    (tmp_path / "bob").symlink_to(source)
+    take_in(course, tmp_path)
+    course.submitted("eve").mkdir(parents=True)
+    (course.submitted("eve") / "exercises.ipynb").symlink_to(source / "exercises.ipynb")
+    grade_course(course)
+    found = {id: (row["status"], "is a link" in row["notes"]) for id, row in grades(course).items()}
+    assert found == dict.fromkeys(["ada", "bob", "eve"], ("unreadable", True))
+
+
+@pytest.mark.parametrize(
+    ("names", "owners"),
+    [
+        (["Ann B_7_assignsubmission_file_/a.ipynb"], {"7": "a.ipynb"}),
+        (["Ann_B_7_assignsubmission_file_my_1_2_a.ipynb"], {"7": "my_1_2_a.ipynb"}),
+        (["kNN/Résztvevő_7_assignsubmission_file/a.ipynb"], {"7": "a.ipynb"}),
+        (
+            ["bann_7_901_a_1_2_b.ipynb", "cdan_LATE_8_902_a-1.ipynb"],
+            {"7": "a_1_2_b.ipynb", "8": "a-1.ipynb"},
+        ),
+        (["LATE_anon_x9Kq2_901_a.ipynb"], {"x9Kq2": "a.ipynb"}),
+        (["ann.ipynb", "b.c (1).ipynb", "list.csv"], {"ann": "ann.ipynb", "b.c": "b.c (1).ipynb"}),
+        (
+            ["ann/knn_svm/a.ipynb", "bob/hw_2027_01_a.ipynb"],
+            {"ann": "a.ipynb", "bob": "hw_2027_01_a.ipynb"},
+        ),
+        (["all/ann/a.ipynb", "all/bob.ipynb"], {"ann": "a.ipynb", "bob": "bob.ipynb"}),
+        (["ann/exercises.ipynb", "ann/notes.txt"], {"ann": "exercises.ipynb"}),
+    ],
+)
+def test_each_naming_scheme_gives_the_right_owner(names, owners):
+    entries = [Entry(tuple(name.split("/")), 0, bytes) for name in names]
+    deliveries, _strays = sort_by_owner(entries, zipped=True)
+    assert {d.student_id: d.entries[0].name for d in deliveries} == owners
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"not a zip", "not a zip file"),
+        (zipped({"readme.txt": b""}), "holds no submissions"),
+        (zipped({"exercises.ipynb": b"{}"}), "names no student"),
+    ],
+)
+def test_a_wrong_download_is_refused_with_its_cause(course, tmp_path, content, cause):
+    with pytest.raises(WorkbookError, match=cause):
+        take_in(course, write_files(tmp_path, {"a.zip": content}) / "a.zip")
+    assert not list(course.submissions.iterdir())

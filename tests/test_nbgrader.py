@@ -1,0 +1,139 @@
+"""nbgrader's own commands: in this course they act as ours, and with no configuration they work."""
+
+import json
+import shutil
+
+import pytest
+from support import (
+    CODE_ONLY,
+    NO_ROOT,
+    PROJECT,
+    allow_unconfined_if_needed,
+    as_bytes,
+    needs_posix,
+    read_csv,
+    run,
+    solved,
+    submit,
+    write_files,
+)
+
+from workbook.demo.answers import filled_in
+from workbook.layout import RELEASE
+
+# In one process, since importing nbgrader takes longer than most of its commands
+DRIVER = """
+import json, os, sys
+from nbgrader.apps import NbGraderApp
+for folder, *arguments in json.loads(sys.argv[1]):
+    os.chdir(folder)
+    app = NbGraderApp.instance()
+    try:
+        app.initialize(arguments)
+        app.start()
+    except SystemExit as stop:
+        print("exit", stop.code, "from", arguments[0])
+    app.reset()
+"""
+
+
+@pytest.fixture
+def nbgrader(tmp_path):
+    (tmp_path / "driver.py").write_text(DRIVER)
+
+    def commands(*steps):
+        listed = json.dumps([[str(word) for word in step] for step in steps])
+        return run(tmp_path, "driver", listed, JUPYTER_DATA_DIR=str(tmp_path / "data"))
+
+    return commands
+
+
+def scores(path):
+    return {row["student_id"]: row["score"] for row in read_csv(path)}
+
+
+def test_the_course_configuration_gives_the_workbooks_scores(course, master, nbgrader):
+    allow_unconfined_if_needed(course)
+    root = course.root
+    (root / "gradebook.db").unlink()
+    (root / RELEASE).unlink()
+    copied = solved(master)
+    copied["cells"].insert(4, copied["cells"][3])
+    submit(course, "right", b"\xef\xbb\xbf" + as_bytes(copied))
+    write_files(
+        course.submitted("=partly, wrong"), {"hw/a.ipynb": solved(master, ex1_euclidean=NO_ROOT)}
+    )
+    submit(course, "blank", filled_in(master, {}))
+    submit(course, "broken", b"{")
+    log = nbgrader(
+        (root, "generate_assignment", "knn_svm"),
+        (root, "autograde", "knn_svm"),
+        (root, "generate_feedback", "knn_svm"),
+        (root, "generate_assignment", "knn_svm"),
+        (root, "export"),
+    )
+    assert [line for line in log.splitlines() if line.startswith("exit")] == [
+        "exit 1 from autograde"
+    ]
+    assert "cut short" in log
+    assert scores(root / "grades.csv") == {
+        "right": "32.0",
+        "'=partly, wrong": "31.0",
+        "blank": "0.0",
+        "broken": "",
+    }
+    assert (root / RELEASE).read_text(encoding="utf-8") == master.edition_text()
+    feedback = course.feedback("=partly, wrong").read_text(encoding="utf-8")
+    assert "squared distance" in feedback
+    assert "HIDDEN" not in feedback
+    assert "Graded 0" in run(root, "workbook", "grade")
+
+
+def test_the_cells_are_ordinary_under_an_empty_configuration(master, nbgrader, tmp_path):
+    shutil.copytree(PROJECT / "source", tmp_path / "source")
+    notebooks = {
+        "right": filled_in(master, CODE_ONLY),
+        "partly": filled_in(master, CODE_ONLY | {"ex1_euclidean": NO_ROOT}),
+        "blank": filled_in(master, {}),
+    }
+    write_files(
+        tmp_path / "submitted", {f"{id}/knn_svm/exercises.ipynb": n for id, n in notebooks.items()}
+    )
+    log = nbgrader(
+        (tmp_path, "generate_assignment", "knn_svm"),
+        (tmp_path, "validate", "submitted/right/knn_svm/exercises.ipynb"),
+        (tmp_path, "autograde", "knn_svm"),
+        (tmp_path, "export"),
+    )
+    assert "passes all the tests" in log
+    assert scores(tmp_path / "grades.csv") == {"right": "32.0", "partly": "31.0", "blank": "0.0"}
+    assert json.loads((tmp_path / RELEASE).read_bytes()) == json.loads(master.edition_text())
+
+
+@needs_posix
+def test_the_exchange_carries_the_whole_workbook_out_and_the_feedback_back(
+    course, master, nbgrader, tmp_path
+):
+    allow_unconfined_if_needed(course)
+    exchange, home = tmp_path / "exchange", tmp_path / "home"
+    for folder in (exchange, home):
+        folder.mkdir()
+    exchange.chmod(0o777)
+    hub = ("knn_svm", f"--Exchange.root={exchange}", "--course=knn-svm")
+    nbgrader((course.root, "release_assignment", *hub), (home, "fetch_assignment", *hub))
+    fetched = home / "knn_svm"
+    assert {"00_start.ipynb", "helpers", "environment.yml"} <= {p.name for p in fetched.iterdir()}
+    assert (fetched / "exercises.ipynb").read_text(encoding="utf-8") == master.edition_text()
+
+    write_files(fetched, {"exercises.ipynb": solved(master, ex1_euclidean=NO_ROOT)})
+    nbgrader((home, "submit", *hub))
+    (next(exchange.glob("*/inbound/*")) / "notes.txt").symlink_to(
+        course.root / "source/knn_svm/exercises.ipynb"
+    )
+    nbgrader((course.root, "collect", *hub))
+    assert next(course.submissions.glob("*/knn_svm/notes.txt")).is_symlink()
+    run(course.root, "workbook", "grade")
+    nbgrader((course.root, "release_feedback", *hub), (home, "fetch_feedback", *hub))
+    assert "squared distance" in next(fetched.glob("feedback/*/exercises.html")).read_text(
+        encoding="utf-8"
+    )
