@@ -68,7 +68,10 @@ class Mistake(Enum):
     )
     TEST_NOT_SCALED = N_("The training rows are scaled but the test rows are not."), "1.5"
     AUC_FROM_LABELS = N_("The AUC comes from predicted labels. It needs scores to rank."), "3.3"
-    AUC_WRONG_COLUMN = N_("The AUC uses the scores of the wrong class."), "3.3"
+    AUC_WRONG_COLUMN = (
+        N_("The AUC gets the wrong column of scores, or both. It needs those of class 1 alone."),
+        "3.3",
+    )
     NO_DECISION_FUNCTION = N_("kNN has no `decision_function`. Ask it for probabilities."), "3.3"
     TRAIN_TEST_SWAPPED = N_("The training rows and the test rows have changed places."), "1.4"
     WRONG_SCORES = (

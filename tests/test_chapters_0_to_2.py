@@ -19,16 +19,18 @@ from matplotlib.figure import Figure
 from nbconvert import HTMLExporter
 from sklearn.datasets import load_wine, make_blobs, make_moons
 from sklearn.dummy import DummyClassifier
-from sklearn.metrics import pairwise_distances
+from sklearn.metrics import pairwise_distances, roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from helpers import environment
+from helpers import check, environment
+from helpers.check.verdict import NotYet
 from helpers.explorers.k import KExplorer
 from helpers.explorers.margin import MarginExplorer
 from helpers.explorers.neighbours import PER_METRE, NeighboursExplorer
 from helpers.explorers.rbf import RbfExplorer
+from helpers.mistakes import Mistake
 from helpers.plots.common import draw_points, draw_regions
 from helpers.style import CLASS_TINTS
 
@@ -194,6 +196,27 @@ def test_the_answer_to_the_question_on_gamma():
     assert local["train"] > start["train"]
     assert local["validation"] < start["validation"]
     assert seen(1000, 0.1)["validation"] > seen(1, 0.1)["validation"] + 0.05
+
+
+def test_the_visible_check_notices_blocks_that_meet_only_themselves():
+    def mean_distances(X):
+        blocks = [X[start : start + 256] for start in range(0, len(X), 256)]
+        sums = [pairwise_distances(block).sum(axis=1) for block in blocks]
+        return np.concatenate(sums) / (len(X) - 1)
+
+    with pytest.raises(NotYet) as verdict:
+        check.mean_distances_memory(mean_distances)
+    assert verdict.value.mistake is Mistake.WRONG_MEANS
+
+
+def test_the_visible_check_names_an_auc_of_both_columns():
+    def sweep_k(X_train, y_train, X_test, y_test, ks):
+        model = KNeighborsClassifier().fit(X_train, y_train)
+        return roc_auc_score(y_test, model.predict_proba(X_test))
+
+    with pytest.raises(NotYet) as verdict:
+        check.sweep_at_one(sweep_k)
+    assert verdict.value.mistake is Mistake.AUC_WRONG_COLUMN
 
 
 def test_the_environment_check_asks_for_what_the_project_requires():

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from helpers.check.budget import MEMORY_BUDGET, memory_needed
 from helpers.check.examples import Example, as_numbers, compare, try_examples
@@ -61,7 +62,7 @@ def mean_distances(answer: Answer) -> None:
         ),
     ]
     try_examples(answer, examples, Mistake.WRONG_MEANS)
-    correct(_("The means are right. The next cell measures the memory."))
+    correct(_("The means are right for three rows. The next cell tries many, and measures memory."))
 
 
 def predict_memory(answer: Answer) -> None:
@@ -71,25 +72,43 @@ def predict_memory(answer: Answer) -> None:
         y_train = random.integers(3, size=len(X_train))
         return X_train, y_train, random.normal(size=(round(3000 * scale), 2)), 5
 
-    _require_budget(answer, arguments_at, one_result_for=2)
+    _labels, seen = _require_budget(answer, arguments_at, one_result_for=2)
+    correct(seen)
 
 
 def mean_distances_memory(answer: Answer) -> None:
     def arguments_at(scale: float) -> tuple[Any, ...]:
-        return (np.random.default_rng(0).normal(size=(round(5000 * scale), 2)),)
+        return (np.outer(np.arange(round(5000 * scale)), [0.6, 0.8]),)
 
-    _require_budget(answer, arguments_at, one_result_for=0)
+    means, seen = _require_budget(answer, arguments_at, one_result_for=0)
+    # Only here are there several blocks. The rows stand 1 apart on a line, so the distances to
+    # each side of a row are 1, 2, 3 and so on, and their sum is known.
+    before = np.arange(len(means))
+    after = before[::-1]
+    expected = (before * (before + 1) + after * (after + 1)) / (2 * (before + after))
+    wrong = np.flatnonzero(~np.isclose(means, expected, rtol=1e-3))
+    if len(wrong):
+        row = wrong[0]
+        seen = _("Of {n} rows, row {row} got the mean {found:.4g}, but it should get {right:.4g}.")
+        raise NotYet(
+            Mistake.WRONG_MEANS,
+            seen.format(n=len(means), row=row, found=means[row], right=expected[row]),
+        )
+    correct(seen)
 
 
 def _require_budget(
     answer: Answer, arguments_at: Callable[[float], tuple[Any, ...]], one_result_for: int
-) -> None:
-    """`one_result_for` is the place of the argument that needs one result for each row."""
+) -> tuple[NDArray[np.float64], str]:
+    """The answer's result, and a sentence on its peak memory.
+
+    `one_result_for` is the place of the argument that needs one result for each row.
+    """
     arguments, result, peak = call(partial(memory_needed, answer, arguments_at))
-    as_numbers(result, (len(arguments[one_result_for]),))
+    numbers = as_numbers(result, (len(arguments[one_result_for]),))
     seen = _("Peak memory: ≈{peak:.1f} MiB, against a budget of {budget} MiB.").format(
         peak=peak / MIB, budget=MEMORY_BUDGET // MIB
     )
     if peak > MEMORY_BUDGET:
         raise NotYet(Mistake.FULL_MATRIX, seen)
-    correct(seen)
+    return numbers, seen

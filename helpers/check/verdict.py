@@ -39,6 +39,10 @@ def mistake_behind(error: BaseException) -> Mistake:
         return Mistake.FULL_MATRIX
     if isinstance(error, AttributeError) and "decision_function" in str(error):
         return Mistake.NO_DECISION_FUNCTION
+    if isinstance(error, ValueError) and "1d array" in str(error):
+        frames = traceback.walk_tb(error.__traceback__)
+        if any(frame.f_code.co_name == "roc_auc_score" for frame, _number in frames):
+            return Mistake.AUC_WRONG_COLUMN
     return Mistake.CRASH
 
 
