@@ -1,7 +1,4 @@
-"""A real Jupyter server and a real browser, for tests that use the product as a person does.
-
-A test module takes the fixture with `from browser import page  # noqa: F401`.
-"""
+"""A real Jupyter server and a real browser, for tests that use the product as a person does."""
 
 import os
 import secrets
@@ -111,10 +108,4 @@ def chromium_page():
     ):
         tab = browser.new_page(viewport={"width": 1400, "height": 1000})
         tab.set_default_timeout(PATIENCE * 1000)
-        yield tab
-
-
-@pytest.fixture
-def page():
-    with chromium_page() as tab:
         yield tab

@@ -4,11 +4,18 @@ import shutil
 from contextlib import closing
 
 import pytest
+from browser import chromium_page
 from support import quick
 
 from workbook.course import Course
 from workbook.grading.grader import Grader
 from workbook.scaffold import init_course
+
+
+@pytest.fixture
+def page():
+    with chromium_page() as tab:
+        yield tab
 
 
 @pytest.fixture(scope="session")

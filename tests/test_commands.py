@@ -6,7 +6,7 @@ import zipfile
 
 import nbformat
 import pytest
-from browser import jupyter_server, needs_chromium, page  # noqa: F401
+from browser import jupyter_server, needs_chromium
 from click.testing import CliRunner
 from support import NO_ROOT, PROJECT, run, solved, write_files
 
@@ -103,14 +103,14 @@ def test_lab_never_writes_over_a_students_edits(tmp_path):
 
 
 @needs_chromium
-def test_lab_opens_the_start_notebook_and_it_runs(page, tmp_path):  # noqa: F811
+def test_lab_opens_the_start_notebook_and_it_runs(page, tmp_path):
     from playwright.sync_api import expect
 
     with jupyter_server([sys.executable, "-m", "workbook", "lab"], tmp_path) as (url, token):
         page.goto(f"{url}/?token={token}")
-        expect(page.get_by_text("Idle")).to_be_visible()
+        expect(page.get_by_role("button", name="| Idle")).to_be_visible()
         for menu, item in (("Edit", "Clear Outputs of All Cells"), ("Run", "Run All Cells")):
-            expect(page.get_by_text("You are ready to start")).to_have_count(menu == "Edit")
+            expect(page.get_by_text("You are ready to start")).to_have_count(int(menu == "Edit"))
             page.get_by_role("menuitem", name=menu, exact=True).click()
             page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
         expect(page.get_by_text("You are ready to start")).to_have_count(1)

@@ -4,7 +4,7 @@ import sys
 
 import nbformat
 import pytest
-from browser import jupyter_server, needs_chromium, page  # noqa: F401
+from browser import jupyter_server, needs_chromium
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -110,7 +110,7 @@ def reopen_without_the_kernel(tab, url, token):
 
 
 @needs_chromium
-def test_play_with_each_explorer_then_come_back_another_day(page, tmp_path):  # noqa: F811
+def test_play_with_each_explorer_then_come_back_another_day(page, tmp_path):
     write_notebook(tmp_path / "explorers.ipynb")
     with jupyter_server([sys.executable, "-m", "jupyterlab"], tmp_path) as (url, token):
         page.goto(f"{url}/lab/tree/explorers.ipynb?token={token}")

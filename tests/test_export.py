@@ -20,11 +20,11 @@ from workbook.settings import read_settings
 MOODLE_SHEET = """\
 Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,\
 Last modified (submission),Last modified (grade),Feedback comments
-Participant 1,Árvíztűrő Tükör,a1@example.org,Submitted,,100.00,Yes,"Monday, 1 March 2027, 11:58 PM",-,
-Participant 2,=Sample Two,b@example.org,Submitted,,100.00,Yes,"Tuesday, 2 March 2027, 12:30 AM",-,Kept
-Participant 3,Sample Three,c@example.org,Submitted,,100.00,Yes,"Monday, 1 March 2027, 9:00 AM",-,
-Participant 4,Sample Four,d@example.org,Submitted,12.00,100.00,Yes,"Monday, 1 March 2027, 9:00 AM",-,
-Participant 5,Sample Five,e@example.org,No submission,,100.00,Yes,-,-,
+Participant 1,Árvíztűrő Tükör,a@x.test,Submitted,,100.00,Yes,"Monday, 1 March 2027, 11:58 PM",-,
+Participant 2,=Sample Two,b@x.test,Submitted,,100.00,Yes,"Tuesday, 2 March 2027, 12:30 AM",-,Kept
+Participant 3,Sample Three,c@x.test,Submitted,,100.00,Yes,"Monday, 1 March 2027, 9:00 AM",-,
+Participant 4,Sample Four,d@x.test,Submitted,12.00,100.00,Yes,"Monday, 1 March 2027, 9:00 AM",-,
+Participant 5,Sample Five,e@x.test,No submission,,100.00,Yes,-,-,
 """
 HUNGARIAN_SHEET = """\
 Azonosító,Teljes név,Állapot,Pont,Maximális pont,A pont módosítható,Módosítva (leadás),\

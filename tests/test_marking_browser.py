@@ -2,7 +2,7 @@
 
 import sys
 
-from browser import jupyter_server, needs_chromium, page  # noqa: F401
+from browser import jupyter_server, needs_chromium
 from support import (
     NO_ROOT,
     SOLVED,
@@ -41,7 +41,7 @@ SHEET = b"Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipan
 @needs_chromium
 def test_a_mark_and_a_comment_survive_a_regrade_and_reach_the_export(
     course, master, page, tmp_path
-):  # noqa: F811
+):
     from playwright.sync_api import expect
 
     allow_unconfined_if_needed(course)

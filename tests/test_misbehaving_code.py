@@ -64,7 +64,10 @@ def test_extra_cells_that_take_the_process_down_cost_nothing(impatient_grader, m
 
 
 def test_output_is_capped_and_warnings_are_free(grader, master):
-    noisy = "    import sys, warnings\n    warnings.warn('hm')\n    print('x' * 10**6, file=sys.stderr)\n"
+    noisy = (
+        "    import sys, warnings\n    warnings.warn('hm')\n"
+        "    print('x' * 10**6, file=sys.stderr)\n"
+    )
     notebook = solved(
         master, ex1_manhattan=SOLVED["ex1_manhattan"].replace("    ret", f"{noisy}    ret")
     )

@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 from support import (
-    CODE_ONLY,
     NO_ROOT,
     PROJECT,
     allow_unconfined_if_needed,
@@ -24,6 +23,7 @@ from workbook.layout import RELEASE
 # In one process, since importing nbgrader takes longer than most of its commands
 DRIVER = """
 import json, os, sys
+from jupyter_core.application import NoStart
 from nbgrader.apps import NbGraderApp
 for folder, *arguments in json.loads(sys.argv[1]):
     os.chdir(folder)
@@ -31,6 +31,8 @@ for folder, *arguments in json.loads(sys.argv[1]):
     try:
         app.initialize(arguments)
         app.start()
+    except NoStart:  # how a subcommand ends
+        pass
     except SystemExit as stop:
         print("exit", stop.code, "from", arguments[0])
     app.reset()
@@ -92,8 +94,8 @@ def test_the_course_configuration_gives_the_workbooks_scores(course, master, nbg
 def test_the_cells_are_ordinary_under_an_empty_configuration(master, nbgrader, tmp_path):
     shutil.copytree(PROJECT / "source", tmp_path / "source")
     notebooks = {
-        "right": filled_in(master, CODE_ONLY),
-        "partly": filled_in(master, CODE_ONLY | {"ex1_euclidean": NO_ROOT}),
+        "right": solved(master),
+        "partly": solved(master, ex1_euclidean=NO_ROOT),
         "blank": filled_in(master, {}),
     }
     write_files(
@@ -103,6 +105,7 @@ def test_the_cells_are_ordinary_under_an_empty_configuration(master, nbgrader, t
         (tmp_path, "generate_assignment", "knn_svm"),
         (tmp_path, "validate", "submitted/right/knn_svm/exercises.ipynb"),
         (tmp_path, "autograde", "knn_svm"),
+        (tmp_path, "generate_feedback", "knn_svm"),
         (tmp_path, "export"),
     )
     assert "passes all the tests" in log

@@ -174,7 +174,9 @@ def mark(jupyter_options: tuple[str, ...]) -> None:
     from workbook.layout import ASSIGNMENT, NOTEBOOK, require_course
 
     page = f"/formgrader/gradebook/{ASSIGNMENT}/{NOTEBOOK}"
-    sys.exit(run_jupyterlab(require_course(Path.cwd()), page, jupyter_options))
+    # Formgrader would tie the login cookie to this one page, and its own requests would fail.
+    whole_site = "--IdentityProvider.cookie_options=path=/"
+    sys.exit(run_jupyterlab(require_course(Path.cwd()), page, [whole_site, *jupyter_options]))
 
 
 @workbook.command()

@@ -10,6 +10,7 @@ from helpers.explorers.frame import heading
 from helpers.explorers.panel import show_explorer
 from helpers.explorers.plane import PlaneExplorer
 from helpers.language import _
+from helpers.plots.common import signed_class_names
 from helpers.style import GREEN, INK
 
 CS = one_two_five(0.01, 100)
@@ -20,7 +21,8 @@ class MarginExplorer(PlaneExplorer):
 
     def __init__(self) -> None:
         X, y = make_blobs(50, centers=[(-1.7, -0.6), (1.7, 0.6)], cluster_std=0.7, random_state=3)
-        super().__init__(X, y)  # one row strays, and only a large C gets it right
+        # One row strays, and only a large C gets it right.
+        super().__init__(X, y, signed_class_names())
         self.models = {C: SVC(kernel="linear", C=C).fit(self.X, self.y) for C in CS}
         self.widths = {C: 2 / np.linalg.norm(model.coef_) for C, model in self.models.items()}
 

@@ -34,12 +34,14 @@ MARGIN_VEIL = (1, 1, 1, 0.6)
 class PlaneExplorer(Explorer):
     """Training rows of two classes, over the regions that a model gives to each."""
 
-    def __init__(self, X: NDArray[np.float64], y: NDArray[np.int_]) -> None:
+    def __init__(
+        self, X: NDArray[np.float64], y: NDArray[np.int_], names: Sequence[str] | None = None
+    ) -> None:
         super().__init__()
         self.X, self.y = X, y
         self.plane = self.figure.add_axes((0.085, 0.2, 0.51, 0.71), facecolor=CLASS_TINTS[0])
         self.chart = self.figure.add_axes((0.69, 0.2, 0.29, 0.71))
-        draw_points(self.plane, X, y, animated=True)
+        draw_points(self.plane, X, y, names=names, animated=True)
         for spine in self.plane.spines.values():
             spine.set_animated(True)  # or the regions would half cover it
         frame(self.plane, X)

@@ -12,6 +12,7 @@ from helpers.explorers.frame import heading
 from helpers.explorers.panel import show_explorer
 from helpers.explorers.plane import PlaneExplorer
 from helpers.language import _
+from helpers.plots.common import signed_class_names
 from helpers.style import INK
 
 TRAIN_ROWS, VALIDATION_ROWS = 120, 500
@@ -27,7 +28,7 @@ class RbfExplorer(PlaneExplorer):
         X_train, self.X_validation, y_train, self.y_validation = train_test_split(
             X, y, train_size=TRAIN_ROWS, random_state=0, stratify=y
         )
-        super().__init__(X_train, y_train)
+        super().__init__(X_train, y_train, signed_class_names())
         self.models = [[SVC(C=C, gamma=gamma).fit(self.X, self.y) for gamma in GAMMAS] for C in CS]
         self.accuracy = np.array([[self._accuracy(model) for model in row] for row in self.models])
 

@@ -56,6 +56,11 @@ def grid_over(ax: Axes, resolution: int = 200) -> NDArray[np.float64]:
     return np.stack(np.meshgrid(*sides), axis=-1)
 
 
+def signed_class_names() -> list[str]:
+    """The two classes as an SVM numbers them."""
+    return [_("class −1"), _("class +1")]
+
+
 def draw_points(
     ax: Axes,
     X: ArrayLike,

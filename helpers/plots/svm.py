@@ -23,6 +23,7 @@ from helpers.plots.common import (
     legend_below,
     note,
     panels,
+    signed_class_names,
 )
 from helpers.style import BLUE, GREY, INK, ORANGE, RED
 
@@ -30,7 +31,7 @@ Array = NDArray[Any]
 
 
 def _draw_classes(ax: Axes, X: Array, y: Array, size: float) -> None:
-    draw_points(ax, X, y, size=size, names=[_("class −1"), _("class +1")])
+    draw_points(ax, X, y, size=size, names=signed_class_names())
 
 
 def _scores_over(ax: Axes, model: Any) -> tuple[Array, Array, Array]:

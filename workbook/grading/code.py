@@ -5,6 +5,8 @@ import re
 import warnings
 from collections.abc import Collection
 
+from IPython.core.inputtransformer2 import TransformerManager
+
 _FENCE = re.compile(r"^```\w*\s*$", re.MULTILINE)
 
 
@@ -25,6 +27,14 @@ def parse(source: str) -> ast.Module | None:
     return tree
 
 
+def compiles(source: str) -> bool:
+    """Whether IPython would run the cell, magics and all."""
+    try:
+        return bool(parse(source) or parse(TransformerManager().transform_cell(source)))
+    except (SyntaxError, ValueError, RuntimeError):  # from IPython's tokenizer
+        return False
+
+
 def is_stub(source: str) -> bool:
     """Whether the cell holds nothing but functions that still raise `NotImplementedError`."""
     if "NotImplementedError" not in source:
@@ -39,9 +49,14 @@ def leaves_unwritten(source: str, functions: Collection[str]) -> bool:
     return bool(own) and _is_unwritten(own[-1])
 
 
-def is_fragment(source: str) -> bool:
-    """Whether this could be the later part of a function that was split across cells."""
-    return bool(source.strip()) and parse(source) is None
+def continues(source: str, piece: str) -> bool:
+    """Whether `piece` could be the next part of a function that was split across cells."""
+    tree = parse(source)
+    if tree is None:
+        return True
+    last = tree.body[-1] if tree.body else None
+    finished = isinstance(last, ast.FunctionDef) and isinstance(last.body[-1], ast.Return)
+    return not finished and parse(piece) is None
 
 
 def is_text(source: str) -> bool:

@@ -67,21 +67,24 @@ def language_of(matches: list[Match], master: Master) -> str:
 def join_split_functions(cells: list[Cell], master: Master) -> list[Cell]:
     """Put a function that was cut across cells together again."""
     functions = [name for slot in master.having(Role.ANSWER) for name in slot.functions]
-    joined, position = [], 0
-    while position < len(cells):
-        cell, taken = cells[position], 1
-        if cell.kind == "code" and code.defines(cell.source, functions):
-            source = cell.source
-            for count, piece in enumerate(cells[position + 1 : position + _MAX_PIECES], 2):
-                continues = code.is_fragment(piece.source) or code.is_fragment(source)
-                if piece.kind != "code" or code.defines(piece.source, functions) or not continues:
-                    break
+    given = {text for slot in master.having(Role.TEST) for text in versions(slot, master)}
+    joined = dict(enumerate(cells))
+    for start, cell in enumerate(cells):
+        if not code.defines(cell.source, functions):
+            continue
+        source, pieces = cell.source, [start]
+        for place, piece in enumerate(cells[start + 1 : start + _MAX_PIECES], start + 1):
+            if piece.source in given:  # a check that was dragged in between
+                continue
+            if code.defines(piece.source, functions) or not code.continues(source, piece.source):
+                break
+            if piece.source != cells[pieces[-1]].source:  # not a copied piece
                 source = f"{source.rstrip()}\n{piece.source}"
-                if code.parse(source):
-                    cell, taken = replace(cell, source=source), count
-        joined.append(cell)
-        position += taken
-    return joined
+            pieces.append(place)
+            if code.parse(source):
+                joined[start] = replace(cell, source=source)
+                joined = {at: kept for at, kept in joined.items() if at not in pieces[1:]}
+    return list(joined.values())
 
 
 def _is_earlier_release(cell: Cell, slot: Slot, master: Master) -> bool:

@@ -100,7 +100,8 @@ def _find_answer(matches: list[Match], slot: Slot) -> Match | None:
         )
 
     defining = [m for m in matches if code.defines(m.cell.source, slot.functions) and attempts(m)]
-    runnable = [match for match in defining if match.cell.kind == "code"]
+    in_code = [match for match in defining if match.cell.kind == "code"]
+    runnable = [match for match in in_code if code.compiles(match.cell.source)]
     labelled = [match for match in matches if match.slot is slot and attempts(match)]
     under_task = [
         match
@@ -109,7 +110,7 @@ def _find_answer(matches: list[Match], slot: Slot) -> Match | None:
         if match.cell.kind == "code" and slot.functions[0] in match.cell.source and attempts(match)
     ]
     in_own_cell = [match for match in defining if match.slot is slot]
-    candidates = runnable or in_own_cell or defining or labelled or under_task
+    candidates = runnable or in_code or in_own_cell or defining or labelled or under_task
     check = next(
         (
             position
