@@ -3,14 +3,11 @@
 Everything runs in real kernels. Name some parts to run only those.
 """
 
-import os
-import platform
 import subprocess
 from ast import literal_eval
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 import click
@@ -19,6 +16,7 @@ import psutil
 from jupyter_client.blocking import BlockingKernelClient
 from jupyter_client.manager import start_new_kernel
 
+from benchmarks.tables import print_machine, print_table
 from helpers.measure import format_bytes, format_seconds, timed
 
 ROOT = Path(__file__).parent.parent
@@ -59,12 +57,6 @@ def new_kernel(folder: Path) -> Iterator[Kernel]:
 def code_cells(notebook: Path) -> list[str]:
     cells = nbformat.read(notebook, as_version=4).cells
     return [cell.source for cell in cells if cell.cell_type == "code"]
-
-
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print(f"\n{title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def explorer_rows() -> Iterator[list[str]]:
@@ -127,10 +119,7 @@ PARTS = {
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 def main(parts: tuple[str, ...]) -> None:
-    versions = (f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "matplotlib"))
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {', '.join(versions)}."
-    )
+    print_machine("numpy", "scikit-learn", "matplotlib")
     for part in parts or PARTS:
         title, header, rows = PARTS[part]
         print_table(title, header, rows())

@@ -7,10 +7,9 @@ a time includes building the index, except that faiss's conversion to float32 is
 import os
 import platform
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from importlib.metadata import version
 from importlib.util import find_spec
 from multiprocessing import get_context
 from typing import NamedTuple
@@ -19,6 +18,7 @@ import numpy as np
 import psutil
 from threadpoolctl import threadpool_info
 
+from benchmarks.tables import print_machine, print_table
 from helpers import nearest_neighbours
 from helpers.memory import MIB
 
@@ -147,67 +147,54 @@ def agreement(one: Result, other: Result) -> str:
     return f"{(np.sort(one.indices) == np.sort(other.indices)).all(axis=1).mean():.2%}"
 
 
-def print_row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def print_header(*titles: str) -> None:
-    print()
-    print_row(*titles)
-    print_row(*["---"] * len(titles))
-
-
-def print_headline(workers: dict[str, ProcessPoolExecutor]) -> None:
+def headline_rows(workers: dict[str, ProcessPoolExecutor]) -> Iterator[list[object]]:
     peaks = {
         name: worker.submit(peak_above_inputs, CONTENDERS[name], HEADLINE).result()
         for name, worker in workers.items()
     }
     results = race(workers, HEADLINE)
     ours = results["helpers"]
-    print(f"\nn = {HEADLINE.n:,}, m = {HEADLINE.m:,}, p = {HEADLINE.p}, k = {HEADLINE.k}")
-    print_header("Search", "Seconds", "Ratio", "MiB above inputs", "Same neighbours", "BLAS loaded")
     for name, result in results.items():
-        print_row(
+        yield [
             name,
             f"{result.seconds:.2f}",
             f"{result.seconds / ours.seconds:.2f}",
             f"{peaks[name] / MIB:.0f}",
             agreement(ours, result),
             ", ".join(workers[name].submit(blas_kernels).result()),
-        )
+        ]
 
 
-def print_untuned(workers: dict[str, ProcessPoolExecutor]) -> None:
-    print_header(
-        *("n", "m", "p", "k", "Data", "helpers, s", "scikit-learn, ratio", "faiss, ratio"),
-        *("Same as scikit-learn", "Same as faiss"),
-    )
+def untuned_rows(workers: dict[str, ProcessPoolExecutor]) -> Iterator[list[object]]:
     for job in UNTUNED:
         ours, scikit, faiss = race(workers, job).values()
-        print_row(
+        yield [
             *(f"{job.n:,}", f"{job.m:,}", job.p, job.k, job.data, f"{ours.seconds:.3f}"),
             f"{scikit.seconds / ours.seconds:.2f} ({scikit.method})",
             f"{faiss.seconds / ours.seconds:.2f}",
             *(agreement(ours, scikit), agreement(ours, faiss)),
-        )
+        ]
 
 
 def main() -> None:
     if find_spec("faiss") is None:
         raise SystemExit("This benchmark needs faiss: pip install -r requirements/benchmark.txt")
     give_every_blas_numpys_kernel()
-    versions = (f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "faiss-cpu"))
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {', '.join(versions)}."
-    )
+    print_machine("numpy", "scikit-learn", "faiss-cpu")
     print(f"Best of {REPEATS}. A ratio is a time over that of helpers: below 1, helpers loses.")
     with ExitStack() as stack:
         workers = {
             name: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn")))
             for name in CONTENDERS
         }
-        print_headline(workers)
-        print_untuned(workers)
+        print_table(
+            f"n = {HEADLINE.n:,}, m = {HEADLINE.m:,}, p = {HEADLINE.p}, k = {HEADLINE.k}",
+            ["Search", "Seconds", "Ratio", "MiB above inputs", "Same neighbours", "BLAS loaded"],
+            headline_rows(workers),
+        )
+        rivals = ["scikit-learn, ratio", "faiss, ratio", "Same as scikit-learn", "Same as faiss"]
+        header = ["n", "m", "p", "k", "Data", "helpers, s", *rivals]
+        print_table("Other shapes and data", header, untuned_rows(workers))
 
 
 if __name__ == "__main__":
