@@ -22,7 +22,7 @@ from threadpoolctl import ThreadpoolController
 
 from helpers.language import _
 
-TILE_ROWS, TILE_QUERIES = 1920, 240  # one matrix product, small enough to stay in cache
+TILE_NUMBERS, TILE_QUERIES = 2**18, 512  # one matrix product, small enough to stay in cache
 CACHED_NUMBERS = 2**16  # float64 numbers worked on at a time, for the same reason
 BLOCK_BYTES = 2**24  # for the bounds and the ranked rows that a thread holds at a time
 MAX_THREADS = 8  # each holds a block, so this caps the memory on a large computer
@@ -165,7 +165,7 @@ class _Screen:
         points, norms = self._points_and_norms(queries)
         extended = np.column_stack([-2 * points, np.ones_like(norms)])
         bounds = np.empty((len(queries), self.n_groups), dtype=self.dtype)
-        for groups in _slices(self.n_groups, TILE_ROWS):
+        for groups in _slices(self.n_groups, TILE_NUMBERS // len(queries)):
             lowest = extended @ self.layers[0, groups].T
             for rows in self.layers[1:, groups]:
                 np.minimum(lowest, extended @ rows.T, out=lowest)

@@ -87,7 +87,7 @@ def test_no_row_is_nearer_than_its_groups_bound(kind, dtype):
 
 
 def test_matches_scikit_learn_over_many_blocks_and_tiles(monkeypatch):
-    monkeypatch.setattr(search, "TILE_ROWS", 500)
+    monkeypatch.setattr(search, "TILE_NUMBERS", 10_000)
     rng = np.random.default_rng(0)
     train, queries = rng.normal(size=(20_001, 40)), rng.normal(size=(777, 40))
     expected = NearestNeighbors(n_neighbors=5).fit(train).kneighbors(queries)
