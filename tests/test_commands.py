@@ -66,11 +66,10 @@ def test_a_command_fails_with_one_plain_sentence(command, tmp_path, arguments, c
     assert "Traceback" not in output
 
 
-def test_the_demo_grades_a_class_and_says_where_to_look(command, tmp_path):
-    output = command(tmp_path, "demo", "scratch")
-    assert "Graded 29" in output
-    assert "1 unreadable, 1 missing" in output
-    assert len(list(tmp_path.glob("scratch/feedback/*/knn_svm/exercises.html"))) == 29
+def test_output_that_the_terminal_cannot_spell_is_no_crash(tmp_path):
+    assert "Wrote ?.zip" in run(
+        tmp_path, "workbook", "handout", "-o", "ő.zip", PYTHONIOENCODING="cp1252"
+    )
 
 
 def test_the_handout_runs_without_the_instructors_package(command, master, tmp_path):

@@ -118,6 +118,12 @@ def test_a_resaved_sheet_gives_the_same_grades(course, delimiter, encoding):
     assert rows[2]["kNN workbook (12)"] == "9,50"
 
 
+def test_canvas_is_scaled_wherever_its_columns_stand(course):
+    mirrored = io.StringIO()
+    csv.writer(mirrored).writerows(row[::-1] for row in csv.reader(io.StringIO(CANVAS_SHEET)))
+    assert exported(course, CANVAS, mirrored.getvalue())[0][2]["kNN workbook (12)"] == "9.50"
+
+
 def test_moodle_in_another_language_is_understood(course):
     rows, _report = exported(course, MOODLE, HUNGARIAN_SHEET)
     assert [(row["Pont"], row["Visszajelzés"]) for row in rows] == [

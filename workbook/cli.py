@@ -1,5 +1,6 @@
 """The command line. Each command imports its own code, so that `--help` answers at once."""
 
+import io
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,6 +45,8 @@ def main() -> None:
     # jsonschema spends seconds building a parser for this optional package, which notebooks
     # never need. Marking it as absent halves the start-up of every command.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has no ő
     workbook()
 
 

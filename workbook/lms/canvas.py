@@ -60,4 +60,4 @@ def _sheet(rows: list[Row], delimiter: str, names: list[int], identifier: int) -
 
 
 def _is_points_possible(row: Row) -> bool:
-    return any(tidy(cell).casefold() == "points possible" for cell in row[:4])
+    return any(tidy(cell).casefold() == "points possible" for cell in row)

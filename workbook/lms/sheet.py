@@ -13,7 +13,7 @@ from workbook.text import to_text
 
 MAX_SHEET_BYTES = 20 * 2**20
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_NUMBER = re.compile(r"\d+([.,]\d+)?(E[+-]\d\d)?")
 
 Row = list[str]
 
