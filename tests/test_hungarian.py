@@ -1,0 +1,46 @@
+"""The Hungarian edition is the same assignment, in one gradebook with the English one."""
+
+from random import Random
+
+import pytest
+from support import CODE_ONLY, NO_ROOT, grades, write_files
+
+from helpers.language import translate
+from helpers.mistakes import Mistake
+from workbook.demo.accidents import lose_all_metadata
+from workbook.demo.answers import filled_in
+from workbook.grading.batch import grade_course
+
+
+@pytest.fixture(scope="module")
+def mixed_class(copy_course, master, tmp_path_factory):
+    answers = CODE_ONLY | {"ex1_euclidean": NO_ROOT}
+    notebooks = {name: filled_in(master, answers, name[:2]) for name in ("en", "hu", "hu-bare")}
+    lose_all_metadata(notebooks["hu-bare"], Random(0))
+    download = {f"{name}.ipynb": notebook for name, notebook in notebooks.items()}
+    course = copy_course()
+    grade_course(course, write_files(tmp_path_factory.mktemp("download"), download))
+    return course
+
+
+def test_the_same_answers_earn_the_same_and_an_untouched_text_is_no_answer(mixed_class):
+    found = {
+        student: (row["status"], row["auto_score"], row["manual_score"])
+        for student, row in grades(mixed_class).items()
+    }
+    assert found == {
+        "en": ("graded", "31", "0"),
+        "hu": ("graded", "31", "0"),
+        "hu-bare": ("repaired", "31", "0"),
+    }
+
+
+@pytest.mark.parametrize("student", ["en", "hu", "hu-bare"])
+def test_feedback_speaks_the_language_of_the_notebook(mixed_class, student):
+    page = mixed_class.feedback(student).read_text(encoding="utf-8")
+    hungarian = student.startswith("hu")
+    assert f'lang="{student[:2]}"' in page
+    assert (translate(Mistake.NO_ROOT.text, "hu") in page) == hungarian
+    assert ("Euklideszi távolság" in page) == hungarian  # the section to reread
+    for english in (Mistake.NO_ROOT.text, "Reread section", "Two distances"):
+        assert (english in page) != hungarian
