@@ -16,12 +16,13 @@ AFTER_ONE_STEP = {
     "explore_rbf": "gamma = 3,",
     "explore_memory": "p = 50,",
 }
+# An empty picture collapses. `naturalWidth` is no sign: it is 0 while the old one is still shown.
 WATCH_PICTURE = """picture => {
     window.seen = {frames: 0, gaps: 0};
-    const height = picture.height;
+    const height = picture.offsetHeight;
     new MutationObserver(() => seen.frames++).observe(picture, {attributeFilter: ["src"]});
     (function look() {
-        if (!picture.isConnected || !picture.naturalWidth || picture.height != height) seen.gaps++;
+        if (picture.offsetHeight != height) seen.gaps++;
         requestAnimationFrame(look);
     })();
 }"""

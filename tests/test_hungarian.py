@@ -17,7 +17,7 @@ def mixed_class(copy_course, master, tmp_path_factory):
     answers = CODE_ONLY | {"ex1_euclidean": NO_ROOT}
     notebooks = {name: filled_in(master, answers, name[:2]) for name in ("en", "hu", "hu-bare")}
     lose_all_metadata(notebooks["hu-bare"], Random(0))
-    download = {f"{name}.ipynb": notebook for name, notebook in notebooks.items()}
+    download = {f"{name}/exercises.ipynb": notebook for name, notebook in notebooks.items()}
     course = copy_course()
     grade_course(course, write_files(tmp_path_factory.mktemp("download"), download))
     return course
@@ -42,5 +42,5 @@ def test_feedback_speaks_the_language_of_the_notebook(mixed_class, student):
     assert f'lang="{student[:2]}"' in page
     assert (translate(Mistake.NO_ROOT.text, "hu") in page) == hungarian
     assert ("Euklideszi távolság" in page) == hungarian  # the section to reread
-    for english in (Mistake.NO_ROOT.text, "Reread section", "Two distances"):
+    for english in (Mistake.NO_ROOT.text, "Reread section", "Manhattan against Euclidean"):
         assert (english in page) != hungarian
