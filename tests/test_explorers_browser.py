@@ -115,7 +115,7 @@ def test_play_with_each_explorer_then_come_back_another_day(page, tmp_path):
     write_notebook(tmp_path / "explorers.ipynb")
     with jupyter_server([sys.executable, "-m", "jupyterlab"], tmp_path) as (url, token):
         page.goto(f"{url}/lab/tree/explorers.ipynb?token={token}")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+        expect(page.get_by_role("button", name="| Idle")).to_be_visible()
         choose(page, "Run", "Run All Cells")
         expect(page.locator(".jp-InputPrompt").last).to_have_text(f"[{len(AFTER_ONE_STEP) + 1}]:")
         move_a_slider_of_each(page)
