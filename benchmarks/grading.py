@@ -97,15 +97,17 @@ def race(folder: Path, students: int, seed: int) -> Iterator[list[str]]:
     yield ["`workbook grade`, nothing changed", f"{again:.1f}", ""]
 
 
-def family_memory(process: psutil.Process) -> int:
-    """Over all its processes, with shared pages counted once where the system can tell."""
-    total = 0
+def family_memory(process: psutil.Process) -> tuple[int, int]:
+    """Of the command and its workers, and of all processes. Shared pages count once on Linux."""
+    own = total = 0
     with suppress(psutil.Error):
+        grader = [process, *process.children()]
         for member in [process, *process.children(recursive=True)]:
             with suppress(psutil.Error):
                 memory = member.memory_full_info()
-                total += getattr(memory, "pss", memory.rss)
-    return total
+                size = getattr(memory, "pss", memory.rss)
+                own, total = own + size * (member in grader), total + size
+    return own, total
 
 
 def growth(folder: Path, students: int, seed: int) -> Iterator[list[str]]:
@@ -118,8 +120,8 @@ def growth(folder: Path, students: int, seed: int) -> Iterator[list[str]]:
                 process.wait(SAMPLING_SECONDS)
         finish(process, root)
         taken, again = time.perf_counter() - began, seconds(root, "workbook", "grade")
-        peak = f"{max(samples) / MIB:.0f}"
-        yield [f"{size:,}", f"{taken:.1f}", f"{taken / size:.3f}", peak, f"{again:.1f}"]
+        peaks = [f"{max(series) / MIB:.0f}" for series in zip(*samples, strict=True)]
+        yield [f"{size:,}", f"{taken:.1f}", f"{taken / size:.3f}", f"{again:.1f}", *peaks]
 
 
 PARTS = {
@@ -129,8 +131,8 @@ PARTS = {
         race,
     ),
     "growth": (
-        f"`workbook grade`, with the memory of all its processes read every {SAMPLING_SECONDS} s.",
-        ["Submissions", "Seconds", "Seconds each", "Peak MiB", "Seconds, nothing changed"],
+        f"`workbook grade`, with the peak of its memory, which is read every {SAMPLING_SECONDS} s.",
+        ["Submissions", "Seconds", "Each", "Nothing changed", "Grader, MiB", "All, MiB"],
         growth,
     ),
 }

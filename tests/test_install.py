@@ -1,0 +1,75 @@
+"""Installed outside the checkout, from a wheel or a git URL, the package is the whole product."""
+
+import os
+import subprocess
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from browser import jupyter_server
+from support import NO_ROOT, PROJECT, add_cell, grades, run, solved, write_files
+
+from workbook.course import Course
+from workbook.sandbox.launcher import confinement_obstacle
+
+OFFLINE = ("--quiet", "--no-deps", "--no-index", "--no-build-isolation")
+
+
+def folder_of(environment, kind):
+    return Path(sysconfig.get_path(kind, "venv", vars={"base": environment}))
+
+
+def install(package, environment):
+    """Into a new environment that borrows this one's libraries. Returns the command."""
+    venv.create(environment, symlinks=os.name == "posix")
+    (folder_of(environment, "purelib") / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    pip = ("pip", "--python", environment, "install", "--ignore-installed")
+    run(environment, *pip, *OFFLINE, package)
+    return folder_of(environment, "scripts") / "workbook"
+
+
+def call(folder, *command):
+    path = os.pathsep.join([os.defpath, sysconfig.get_path("scripts")])  # borrows `alembic` too
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(folder, "pip", "wheel", *OFFLINE, PROJECT)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_an_installed_package_makes_a_course_and_grades_it(origin, wheel, master, tmp_path):
+    if origin == "git" and not (PROJECT / ".git").exists():
+        pytest.skip("This copy of the project is not a git clone")
+    package = wheel if origin == "wheel" else f"git+{PROJECT.as_uri()}"
+    workbook = install(package, tmp_path / ".venv")  # inside the course, as many people have it
+    call(tmp_path, workbook, "init", ".")
+    call(tmp_path, workbook, "build", "--check")
+
+    (solutions,) = (tmp_path / ".venv").rglob("template/source/knn_svm/exercises.ipynb")
+    notebook = add_cell(solved(master, ex1_euclidean=NO_ROOT), f"open({str(solutions)!r})")
+    write_files(tmp_path / "download", {"ada.ipynb": notebook})
+    options = ["--unconfined"] if confinement_obstacle() else []
+    call(tmp_path, workbook, "grade", "download", *options)
+    course = Course.open(tmp_path)
+    assert grades(course)["ada"]["auto_score"] == "31"
+    denied = "PermissionError" in course.autograded("ada").read_text(encoding="utf-8")
+    assert denied == (not options)
+
+
+def test_the_demo_and_the_lab_need_no_course_folder(wheel, tmp_path):
+    workbook = install(wheel, tmp_path / ".venv")
+    output = call(tmp_path, workbook, "demo", "scratch")
+    assert "Graded 29" in output
+    assert "1 unreadable, 1 missing" in output
+    assert len(list(tmp_path.glob("scratch/feedback/*/knn_svm/exercises.html"))) == 29
+    with jupyter_server([workbook, "lab", "--lang", "hu"], tmp_path):
+        assert "Kezdd" in (tmp_path / "my-work/hu/00_start.ipynb").read_text(encoding="utf-8")
