@@ -68,7 +68,7 @@ def plot_routes_and_balls(u: Array, v: Array) -> Figure:
     routes.plot(*np.transpose([u, v]), color=BLUE, linestyle="-", linewidth=2.2)
     for route in ([u, corner, v], stairs):
         routes.plot(*np.transpose(route), color=RED, linestyle="--")
-    note(routes, straight, (u + v) / 2, (10, 0), color=BLUE, rotation=53)
+    note(routes, straight, (u + v) / 2, (10, -6), color=BLUE, rotation=53)
     note(routes, streets, (corner + v) / 2, (11, 0), color=RED, rotation=90)
     note(routes, streets, (middle[0], (middle[1] + v[1]) / 2), (-11, 0), color=RED, rotation=90)
     _draw_ends(routes, u, v)
