@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from support import CODE_ONLY, NO_ROOT, grades, write_files
+from support import CODE_ONLY, NO_ROOT, grades, run, write_files
 
 from helpers.language import translate
 from helpers.mistakes import Mistake
@@ -44,3 +44,10 @@ def test_feedback_speaks_the_language_of_the_notebook(mixed_class, student):
     assert ("Euklideszi távolság" in page) == hungarian  # the section to reread
     for english in (Mistake.NO_ROOT.text, "Reread section", "Manhattan against Euclidean"):
         assert (english in page) != hungarian
+
+
+def test_a_corrected_translation_reaches_pages_that_are_already_written(mixed_class):
+    catalogue = mixed_class.root / "translations/hu/feedback.po"
+    catalogue.write_bytes(catalogue.read_bytes().replace("A válaszod".encode(), b"Ezt adtad be"))
+    run(mixed_class.root, "workbook", "grade")
+    assert "Ezt adtad be" in mixed_class.feedback("hu").read_text(encoding="utf-8")

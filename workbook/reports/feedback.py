@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from helpers.language import translate
@@ -60,10 +61,17 @@ def write_feedback(course: Course, standing: Standing) -> None:
         path.unlink(missing_ok=True)
         return
     facts = {name: value for name, value in vars(standing).items() if name != "master"}
+    facts["wording"] = _catalogues_digest(course.root)
     stamp = f"<!-- {hashlib.sha256(repr(facts).encode()).hexdigest()} -->\n"
     if not (path.exists() and path.read_bytes().endswith(stamp.encode())):
         write_whole(path, render_feedback(course.root, standing) + stamp)
         copy_exchange_files(course.submitted(standing.student_id), path.parent)
+
+
+@cache
+def _catalogues_digest(root: Path) -> str:
+    catalogues = sorted(root.glob("translations/*/*.po"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in catalogues)).hexdigest()
 
 
 def copy_exchange_files(submitted: Path, destination: Path) -> None:
