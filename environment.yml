@@ -12,6 +12,7 @@ dependencies:
   - dateparser=1.4
   - filelock=4.2
   - ipywidgets=8.1
+  - jupyter-server-mathjax=0.2
   - jupyterlab=4.6
   - latex2mathml=3.77
   - markdown-it-py=4.2
@@ -25,6 +26,7 @@ dependencies:
   - rapidfuzz=3.14
   - scikit-learn=1.9.1
   - scipy=1.18
+  - sqlalchemy=2.1
   - tqdm=4.70
   - hypothesis=6
   - nbval=0.11

@@ -4,6 +4,7 @@ Deadlines and limits are in course.toml. Without this file nbgrader runs student
 unconfined, and its feedback shows the hidden tests.
 """
 
+from importlib.util import find_spec
 from pathlib import Path
 
 c = get_config()  # noqa: F821
@@ -21,6 +22,11 @@ c.GenerateFeedback.preprocessors = []
 c.ExportApp.plugin_class = "workbook.plugins.Export"
 c.ExchangeFactory.release_assignment = "workbook.plugins.ReleaseToExchange"
 c.ExchangeFactory.collect = "workbook.plugins.CollectWithoutLinks"
+
+# Not an import: after an error here, nbgrader would go on with its unsafe defaults.
+if package := find_spec("workbook"):
+    templates = Path(package.submodule_search_locations[0], "templates")
+    c.HTMLExporter.template_file = str(templates / "formgrader.html.j2")
 
 # nbgrader would skip a changed test, a new mark or a resubmission without a newer timestamp.
 c.GenerateAssignment.force = True

@@ -1,5 +1,6 @@
 """The Hungarian edition is the same assignment, in one gradebook with the English one."""
 
+import sys
 from random import Random
 
 import pytest
@@ -51,3 +52,12 @@ def test_a_corrected_translation_reaches_pages_that_are_already_written(mixed_cl
     catalogue.write_bytes(catalogue.read_bytes().replace("A válaszod".encode(), b"Ezt adtad be"))
     run(mixed_class.root, "workbook", "grade")
     assert "Ezt adtad be" in mixed_class.feedback("hu").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange does not run on Windows")
+def test_the_exchange_hands_out_the_hungarian_edition(course, master, tmp_path):
+    tmp_path.chmod(0o777)
+    options = (f"--Exchange.root={tmp_path}", "--ReleaseToExchange.language=hu")
+    run(course.root, "nbgrader", "release_assignment", "knn_svm", *options)
+    (released,) = tmp_path.glob("*/outbound/knn_svm/exercises.ipynb")
+    assert released.read_text(encoding="utf-8") == master.edition_text("hu")

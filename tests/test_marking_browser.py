@@ -9,6 +9,7 @@ from support import (
     add_cell,
     allow_unconfined_if_needed,
     as_bytes,
+    grades,
     place_of,
     read_csv,
     write_files,
@@ -23,6 +24,8 @@ ATTACK = "window.attacked = true"
 SCRIPTS = f"""<script>{ATTACK}</script><img src=x onerror="{ATTACK}">
 
 [link](javascript:{ATTACK.replace(" ", "")})
+
+$\\href{{javascript:attacked=1}}{{x}}$ and \\(\\href{{javascript:attacked=1}}{{y}}\\)
 
 </div>
 
@@ -58,22 +61,26 @@ def test_a_mark_and_a_comment_survive_a_regrade_and_reach_the_export(
     ):
         add_cell(notebook, source, "ex1_flip_test", kind)
     name = f"<img src=x onerror={ATTACK.replace(' ', '')}> Sample"
-    grade_course(
-        course, write_files(tmp_path, {f"{name}_7_assignsubmission_file_a.ipynb": notebook})
-    )
+    copies = {"a": notebook, "blank": filled_in(master, {})}
+    download = {f"{name}_7_assignsubmission_file_{file}.ipynb": nb for file, nb in copies.items()}
+    grade_course(course, write_files(tmp_path, download))
+    assert grades(course)["7"]["status"] == "review"
 
     command = [sys.executable, "-m", "workbook", "mark"]
-    page.route(lambda url: "127.0.0.1" not in url, lambda route: route.abort())  # MathJax's host
+    page.route(lambda url: "127.0.0.1" not in url, lambda route: route.abort())  # as if offline
     with jupyter_server(command, course.root) as (url, token):
         page.goto(f"{url}/?token={token}")
         page.get_by_role("link", name="Submission #1").click()
         expect(page.get_by_text("Mark scheme", exact=True).first).to_be_visible()
+        page.wait_for_function("MathJax.loaded")  # at which Formgrader moves the focus
+        expect(page.locator("blockquote .MathJax").last).to_be_visible()
         expect(page.locator(".output_png img")).to_have_count(1)
         expect(page.locator("#ex1_flip_test")).to_have_attribute("placeholder", "3")
         for field, value in (("#ex1_written", "1.5"), ("#ex1_written-comment", "Say which order.")):
             page.locator(field).fill(value)
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.locator(field).blur()
+        marking_page = page.url
         assert page.evaluate("window.attacked") is None
         assert page.locator("a[href^='javascript:']").count() == 0
 
@@ -86,6 +93,12 @@ def test_a_mark_and_a_comment_survive_a_regrade_and_reach_the_export(
         page.reload()
         expect(page.locator("td.score")).to_have_text("32.5 / 40")
 
+        page.goto(marking_page)
+        page.wait_for_function("formgrader.loaded")
+        page.keyboard.press("Control+Shift+F")
+        expect(page.locator("#statusmessage")).to_have_text("Submission unflagged")
+
     export(course, "moodle", write_files(tmp_path, {"sheet.csv": SHEET}) / "sheet.csv", None)
     (row,) = read_csv(course.reports / "moodle.csv")
     assert (row["Grade"], row["Feedback comments"]) == ("32.50", "(1) Say which order.")
+    assert grades(course)["7"]["status"] == "repaired"
