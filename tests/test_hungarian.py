@@ -1,10 +1,9 @@
 """The Hungarian edition is the same assignment, in one gradebook with the English one."""
 
-import sys
 from random import Random
 
 import pytest
-from support import CODE_ONLY, NO_ROOT, grades, run, write_files
+from support import CODE_ONLY, NO_ROOT, grades, needs_posix, run, write_files
 
 from helpers.language import translate
 from helpers.mistakes import Mistake
@@ -54,7 +53,7 @@ def test_a_corrected_translation_reaches_pages_that_are_already_written(mixed_cl
     assert "Ezt adtad be" in mixed_class.feedback("hu").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange does not run on Windows")
+@needs_posix
 def test_the_exchange_hands_out_the_hungarian_edition(course, master, tmp_path):
     tmp_path.chmod(0o777)
     options = (f"--Exchange.root={tmp_path}", "--ReleaseToExchange.language=hu")
