@@ -1,5 +1,6 @@
 """The command line. Each command imports its own code, so that `--help` answers at once."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -49,6 +50,7 @@ def main() -> None:
     # jsonschema spends seconds building a parser for this optional package, which notebooks
     # never need. Marking it as absent halves the start-up of every command.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(20_000)  # by default, a fifth of the imports' time goes to collecting
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has no ő
     workbook()

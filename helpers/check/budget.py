@@ -12,12 +12,11 @@ import numpy as np
 
 from helpers.check.verdict import NotYet
 from helpers.memory import MIB
-from helpers.meter import Reading, meter_of
+from helpers.meter import ALLOCATOR_SLACK, Reading, meter_of
 from helpers.mistakes import Mistake
 
 # At 5,000 rows `pdist` needs 95 MiB, and even wasteful blocks of 256 rows need less than this.
 MEMORY_BUDGET = 80 * MIB
-ALLOCATOR_SLACK = 24 * MIB  # resident memory also holds what was rounded up, or freed and kept
 
 # Shares of the full size. A quarter still spans several blocks of the usual sizes.
 _TINY, _SMALL, _EIGHTH, _QUARTER = 1 / 64, 1 / 16, 1 / 8, 1 / 4

@@ -11,7 +11,6 @@ from workbook.course.master import Master, Role, Slot
 from workbook.course.result import Outcome, Result, Verdict
 from workbook.grading.obstacles import builtin_error
 from workbook.grading.session import Session, Step
-from workbook.grading.verdicts import Examiner
 from workbook.repair.rebuild import Repaired
 from workbook.sandbox.launcher import Launcher
 from workbook.sandbox.messages import CellDone
@@ -24,6 +23,9 @@ Replies = dict[str | tuple[int, int], CellDone | Stopped]
 
 class Judge:
     def __init__(self, master: Master, launcher: Launcher) -> None:
+        # The checks' libraries are slow to load. By now the students' side is loading beside them.
+        from workbook.grading.verdicts import Examiner
+
         self._master, self._launcher, self._examiner = master, launcher, Examiner(master)
 
     def run(self, work: Repaired) -> tuple[Result, Replies]:

@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from helpers.check.budget import ALLOCATOR_SLACK
-from helpers.meter import Reading
+from helpers.meter import ALLOCATOR_SLACK, Reading
 from helpers.mistakes import Mistake
 from workbook.grading.obstacles import Obstacle, Obstacles, builtin_error, stopped_cell
 from workbook.sandbox.launcher import Launcher

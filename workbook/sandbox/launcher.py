@@ -20,8 +20,9 @@ from workbook.course.layout import SETTINGS_FILE
 from workbook.course.settings import Sandbox
 from workbook.errors import WorkbookError
 
+# Garbage collection is off until `warm_up` ends, since imports leave nothing to collect.
 _BOOT = (
-    "import importlib, json, sys; orders = json.loads(sys.argv.pop());"
+    "import gc, importlib, json, sys; gc.disable(); orders = json.loads(sys.argv.pop());"
     "sys.path[:] = orders['import_path']; importlib.import_module(orders['module']).main(orders)"
 )
 

@@ -10,7 +10,8 @@ from contextlib import suppress
 from enum import Enum
 from itertools import count, islice
 from pathlib import Path
-from typing import TypeVar
+from queue import Empty, SimpleQueue
+from typing import IO, TypeVar
 
 import psutil
 
@@ -49,19 +50,22 @@ class StudentProcess:
         self._sandbox = launcher.sandbox
         self.seconds = 0.0  # what the last request used
         self.statement: int | None = None  # the last one that the running cell announced
+        self._requests: SimpleQueue[Request | None] = SimpleQueue()
+        self._replies: SimpleQueue[object] = SimpleQueue()
         try:
             self._scratch = tempfile.TemporaryDirectory(dir=launcher.scratch_root)
             _lay_out(files, Path(self._scratch.name))
-            self._requests, self._replies = launcher.start(Path(self._scratch.name))
-            exchange, replies = self._exchange(None, Ready)
-            exchange.join(_START_SECONDS)
-            self.pid = replies[0].pid  # sent before any student's code has run
+            streams = launcher.start(Path(self._scratch.name))
+            self._talker = threading.Thread(target=self._talk, args=streams, daemon=True)
+            self._talker.start()
+            if not isinstance(ready := self._replies.get(timeout=_START_SECONDS), Ready):
+                raise EOFError
+            self.pid = ready.pid  # sent before any student's code has run
             self._process = psutil.Process(self.pid)
             self._idle_memory = self._process.memory_info().rss
-        except (OSError, IndexError, psutil.Error):
+        except (OSError, EOFError, Empty, psutil.Error):
             cause = launcher.last_words() or "it ended without a message"
             raise GraderError(f"A Python for students' code did not start: {cause}") from None
-        self._busy: threading.Thread | None = None
 
     def ask(self, request: Request, expected: type[Expected], seconds: float) -> Expected:
         """Send a request and wait for its reply, or raise `Stopped`.
@@ -70,18 +74,17 @@ class StudentProcess:
         core, so that a busy machine costs nobody points.
         """
         self.seconds, self.statement = 0, None
-        self._busy, replies = self._exchange(request, expected)
-        began, asleep, cpu_before = time.monotonic(), 0.0, None
+        self._requests.put(request)
+        began, asleep, cpu_before, has_ended = time.monotonic(), 0.0, None, False
         for poll in count(1):
-            self._busy.join(_POLL_SECONDS)
-            if replies:
-                return replies[0]
+            with suppress(Empty):
+                if isinstance(reply := self._replies.get(timeout=_POLL_SECONDS), expected):
+                    return reply
+                break
+            if has_ended:  # and its last words have had their time to arrive
+                break
             try:
-                if not self._busy.is_alive() or self._process.status() == psutil.STATUS_ZOMBIE:
-                    self._busy.join(_POLL_SECONDS)
-                    if replies:
-                        return replies[0]
-                    raise psutil.NoSuchProcess(self.pid)
+                has_ended = self._process.status() == psutil.STATUS_ZOMBIE
                 cpu = sum(self._process.cpu_times()[:2])
                 cpu_before = cpu if cpu_before is None else cpu_before
                 asleep += _POLL_SECONDS * self._is_asleep()
@@ -92,7 +95,7 @@ class StudentProcess:
                 if poll % _POLLS_A_SURVEY == 0:
                     self._check_resources()
             except psutil.Error:
-                break
+                has_ended = True
         raise Stopped(Why.EXIT)
 
     def close(self) -> None:
@@ -105,33 +108,21 @@ class StudentProcess:
         if hasattr(os, "killpg"):
             with suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)
-        if self._busy:
-            self._busy.join(1)
-        if not (self._busy and self._busy.is_alive()):
-            for stream in (self._requests, self._replies):
-                with suppress(OSError):
-                    stream.close()
+        self._requests.put(None)
+        self._talker.join(1)
         with suppress(OSError, RecursionError):
             self._scratch.cleanup()
 
-    def _exchange(
-        self, request: Request | None, expected: type[Expected]
-    ) -> tuple[threading.Thread, list[Expected]]:
-        """Talk on a thread: the other side may never read, or never finish its line."""
-        replies: list[Expected] = []
-
-        def talk() -> None:
-            with suppress(OSError, EOFError, ValueError, RecursionError):
-                if request is not None:
-                    send(self._requests, request)
-                while isinstance(reply := receive(self._replies), Began):
+    def _talk(self, to_it: IO[bytes], from_it: IO[bytes]) -> None:
+        """On a thread: the other side may never read, or never finish its line."""
+        with suppress(OSError, EOFError, ValueError, RecursionError), to_it, from_it:
+            self._replies.put(receive(from_it))
+            for request in iter(self._requests.get, None):
+                send(to_it, request)
+                while isinstance(reply := receive(from_it), Began):
                     self.statement = reply.statement
-                if isinstance(reply, expected):
-                    replies.append(reply)
-
-        thread = threading.Thread(target=talk, daemon=True)
-        thread.start()
-        return thread, replies
+                self._replies.put(reply)
+        self._replies.put(None)
 
     def _is_asleep(self) -> bool:
         """A process that waits for a thread of its own is as busy as that thread."""

@@ -3,6 +3,7 @@
 This process never holds a test, so its code can neither read one nor switch one off.
 """
 
+import gc
 import importlib
 import multiprocessing.context
 import multiprocessing.pool
@@ -109,6 +110,8 @@ def warm_up(modules: Iterable[str]) -> None:
     roc_auc_score(y, model.predict_proba(X)[:, 1])
     model.score(X, y)
     pairwise_distances(X)
+    gc.freeze()  # or a fork's first collection would copy every page
+    gc.enable()
 
 
 def main(orders: dict[str, Any]) -> None:

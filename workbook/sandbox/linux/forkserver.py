@@ -3,7 +3,6 @@
 It starts with a clean environment and never reads the course, so a fork inherits no secret.
 """
 
-import gc
 import os
 import shutil
 import signal
@@ -24,10 +23,9 @@ def main(orders: dict[str, Any]) -> None:
     children: set[int] = set()
     try:
         shell = StudentShell.create()
-        warm_up(orders["preload"])
         plt.close(plt.figure())
+        warm_up(orders["preload"])
         confine.shut_out(orders)
-        gc.freeze()  # or each child's first collection would copy every page
         while True:
             scratch, channel, _flags, _sender = socket.recv_fds(control, 4096, 2)
             if not scratch:  # the grader has ended, perhaps by force
