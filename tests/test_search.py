@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.spatial import distance
 from sklearn.neighbors import NearestNeighbors
 from threadpoolctl import threadpool_info
 
-from helpers import nearest_neighbours, search
+from helpers import nearest_neighbours
+from helpers.search import line, screen, steps, threads
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -69,20 +71,22 @@ def brute_force(train, queries):
     return np.array([[math.dist(query, row) for row in rows] for query in queries.tolist()])
 
 
-def assert_exact(train, queries, k):
-    distances, indices = nearest_neighbours(train, queries, k)
-    truth = brute_force(train, queries)
+def assert_exact(found, truth, k):
+    distances, indices = found
     np.testing.assert_allclose(distances, np.sort(truth, axis=1)[:, :k], rtol=1e-14)
     np.testing.assert_allclose(distances, np.take_along_axis(truth, indices, 1), rtol=1e-14)
     assert all(len(set(row)) == k for row in indices.tolist())
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_finds_the_neighbours_of_brute_force(kind):
+def test_finds_the_neighbours_of_brute_force(kind, monkeypatch):
+    monkeypatch.setattr(steps, "FEW_NUMBERS", 0)
     for seed in range(16):
         train, queries, k = random_problem(kind, seed)
-        assert_exact(train, queries, k)
-        assert_exact(train, queries[-search.FEW_QUERIES :], k)
+        truth = brute_force(train, queries)
+        for few_queries in (0, 2, len(queries)):  # all, some or none of them are screened
+            monkeypatch.setattr(steps, "FEW_QUERIES", few_queries)
+            assert_exact(nearest_neighbours(train, queries, k), truth, k)
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
@@ -90,15 +94,27 @@ def test_finds_the_neighbours_of_brute_force(kind):
 def test_the_screen_never_rules_out_a_row_within_the_distance(kind, dtype):
     for seed in range(16, 22):
         train, queries, k = random_problem(kind, seed)
-        screen = search._Screen(train, queries, k, dtype)
-        group_of_row = np.argsort(screen.order) // screen.group_size
-        estimates = screen.estimates(queries)[:, group_of_row]
-        limits = screen.limits(queries, brute_force(train, queries).T).T
+        rows = np.arange(len(train))
+        with threads.all_cores() as pool:
+            rounded = screen.Screen(train, rows, queries, k, dtype, pool)
+            estimates = rounded.estimates(queries)[:, rows // rounded.group_size]
+            limits = rounded.limits(queries, brute_force(train, queries).T).T
         assert (estimates < limits).all()
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_span_holds_every_row_within_the_distance(kind):
+    for seed in range(22, 28):
+        train, queries, _k = random_problem(kind, seed)
+        with threads.all_cores():
+            slanted = line.Line(train)
+            start, stop = slanted.spans(queries, brute_force(train[slanted.order], queries).T)
+        places = np.arange(len(train))[:, None]
+        assert ((start <= places) & (places < stop)).all()
+
+
 def test_matches_scikit_learn_over_many_blocks_and_tiles(monkeypatch):
-    monkeypatch.setattr(search, "TILE_NUMBERS", 10_000)
+    monkeypatch.setattr(screen, "TILE_NUMBERS", 10_000)
     rng = np.random.default_rng(0)
     train, queries = rng.normal(size=(20_001, 40)), rng.normal(size=(777, 40))
     expected = NearestNeighbors(n_neighbors=5).fit(train).kneighbors(queries)
@@ -112,8 +128,13 @@ def test_matches_scikit_learn_over_many_blocks_and_tiles(monkeypatch):
 def test_few_rows_are_measured_directly(kind, shift, monkeypatch):
     rng = np.random.default_rng(0)
     X = KINDS[kind](rng, rng.normal(size=(10_200, 10)))
-    measured, lengths = [], search._lengths
-    monkeypatch.setattr(search, "_lengths", lambda v: measured.append(len(v)) or lengths(v))
+    monkeypatch.setattr(steps, "FEW_NUMBERS", 0)
+    monkeypatch.setattr(steps, "FEW_QUERIES", 0)
+    measured, lengths, cdist = [], steps.lengths, distance.cdist
+    monkeypatch.setattr(
+        distance, "cdist", lambda a, b, how: measured.append(len(a) * len(b)) or cdist(a, b, how)
+    )
+    monkeypatch.setattr(steps, "lengths", lambda v: measured.append(len(v)) or lengths(v))
     nearest_neighbours(X[:10_000], X[10_000:] + shift, 3)
     assert 0 < sum(measured) < 0.03 * 10_000 * 200
 
@@ -130,7 +151,7 @@ def test_few_rows_are_measured_directly(kind, shift, monkeypatch):
     ],
 )
 def test_memory_stays_far_below_all_the_differences(kind, m, k, monkeypatch):
-    monkeypatch.setattr(search, "MAX_THREADS", 2)
+    monkeypatch.setattr(threads, "MAX_THREADS", 2)
     rng = np.random.default_rng(0)
     train, queries = KINDS[kind](rng, rng.normal(size=(30_000, 16))), rng.normal(size=(m, 16))
     tracemalloc.start()
@@ -150,6 +171,11 @@ def test_takes_any_table_of_numbers(convert):
         convert([[200, 200], [3, 4], [0, 1]]), convert([[0, 0]]), np.uint8(2)
     )
     assert (distances.tolist(), indices.tolist()) == ([[1, 5]], [[2, 1]])
+
+
+def test_rows_whose_squares_overflow_are_still_neighbours():
+    distances, indices = nearest_neighbours([[1], [3e200], [2e200]], [[0]], 3)
+    assert (distances.tolist(), indices.tolist()) == ([[1, 2e200, 3e200]], [[0, 2, 1]])
 
 
 def test_no_queries_give_empty_results():
