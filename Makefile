@@ -61,7 +61,7 @@ $(BIN)/uv: | $(BIN)/python
 .venv/.%: requirements/%.txt pyproject.toml | $(BIN)/uv
 	@echo "Installing the pinned packages into .venv (once)"
 	@$(call install,$(BIN)/python,-r $< -e .)
-	@(nice $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/' .venv/lib || :) $(MEANWHILE)
+	@(nice $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/' helpers workbook .venv/lib || :) $(MEANWHILE)
 	@touch $@
 
 .venv/oldest/.ready: requirements/oldest.txt | $(BIN)/uv

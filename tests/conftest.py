@@ -9,6 +9,7 @@ import pytest
 from browser import chromium_page
 from click.testing import CliRunner
 from downloads import grade_class
+from quicker import cold_graders, warm_graders  # noqa: F401
 from support import reopened, run
 
 from workbook.cli import workbook

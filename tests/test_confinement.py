@@ -19,6 +19,8 @@ from workbook.errors import WorkbookError
 from workbook.grading.grader import Grader
 from workbook.sandbox import launcher
 
+pytestmark = pytest.mark.usefixtures("cold_graders")
+
 PROBE = """
 import os, resource, socket, subprocess
 for name, attempt in {attempts}.items():

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from support import CODE_ONLY, NO_ROOT, grades, needs_posix, run, write_files
+from support import CODE_ONLY, NO_ROOT, UNCONFINED_IF_NEEDED, grades, needs_posix, run, write_files
 
 from helpers.language import translate
 from helpers.mistakes import Mistake
@@ -49,7 +49,7 @@ def test_feedback_speaks_the_language_of_the_notebook(mixed_class, student):
 def test_a_corrected_translation_reaches_pages_that_are_already_written(mixed_class):
     catalogue = mixed_class.root / "translations/hu/feedback.po"
     catalogue.write_bytes(catalogue.read_bytes().replace("A válaszod".encode(), b"Ezt adtad be"))
-    run(mixed_class.root, "workbook", "grade")
+    run(mixed_class.root, "workbook", "grade", *UNCONFINED_IF_NEEDED)
     assert "Ezt adtad be" in mixed_class.feedback("hu").read_text(encoding="utf-8")
 
 

@@ -1,6 +1,7 @@
 """Installed outside the checkout, from a wheel or a git URL, the package is the whole product."""
 
 import os
+import shutil
 import subprocess
 import sysconfig
 import venv
@@ -47,8 +48,8 @@ def wheel(tmp_path_factory):
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_package_makes_a_course_and_grades_it(origin, wheel, master, tmp_path):
-    if origin == "git" and not (PROJECT / ".git").exists():
-        pytest.skip("This copy of the project is not a git clone")
+    if origin == "git" and not (shutil.which("git") and (PROJECT / ".git").exists()):
+        pytest.skip("It needs git, and a clone of the project")
     package = wheel if origin == "wheel" else f"git+{PROJECT.as_uri()}"
     workbook = install(package, tmp_path / ".venv")  # inside the course, as many people have it
     call(tmp_path, workbook, "init", ".")

@@ -157,6 +157,18 @@ def test_a_stopped_server_a_second_tab_and_a_regrade_lose_nothing(course, tab):
     assert manual_scores(course, [first, second, third]) == ["2", "0", "1"]
 
 
+def test_marks_that_a_stopped_server_never_got_can_be_imported(course, tab, command, tmp_path):
+    with marking_server(course) as url:
+        tab.goto(url)
+        first = at(tab, 1)
+    press(tab, "a", "Enter")
+    with tab.expect_download() as started:
+        tab.get_by_role("button", name="Download the unsaved marks").press("Enter")
+    started.value.save_as(tmp_path / "unsaved.json")
+    assert "1 saved" in command(course.root, "import", tmp_path / "unsaved.json")
+    assert manual_scores(course, [first]) == ["2"]
+
+
 def test_review_shows_the_failing_call_and_the_pair_and_a_scheme_needs_no_criteria(assignment, tab):
     course = reworded(assignment, "- 1 point:", "- Look for:")
     failed = Verdict(False, "NO_ROOT", details=f"Last call: euclidean(1, 2) gave {SCRIPTS}")

@@ -37,8 +37,11 @@ def mean_distances(X):
         pass
     return cdist(X, X).sum(axis=1) / (len(X) - 1)"""
 DAWDLES_TO_BE_MEASURED_SMALL = """
+from time import perf_counter
 def mean_distances(X):
-    sum(range(8 * len(X) ** 2))
+    until = perf_counter() + 4 * (len(X) / 5000) ** 2
+    while perf_counter() < until:
+        pass
     return cdist(X, X).sum(axis=1) / (len(X) - 1)"""
 
 

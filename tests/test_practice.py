@@ -11,8 +11,6 @@ from nbclient import NotebookClient
 
 # Figures are still built. Turning them into pixels takes most of the time, and nbval does that.
 NO_PIXELS = "import matplotlib.figure; matplotlib.figure.Figure.savefig = lambda *_, **__: None"
-# The suite's other worker has the other core, and threads that wait for one burn time.
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 MASKS = configparser.ConfigParser(interpolation=None)
 MASKS.read(ROOT / "tests" / "nbval.cfg", encoding="utf-8")
@@ -66,7 +64,7 @@ def client():
         timeout=600,
         resources={"metadata": {"path": str(ROOT / "notebooks")}},
     )
-    with client.setup_kernel(env=os.environ | {"PYTHONPATH": str(ROOT)} | ONE_THREAD):
+    with client.setup_kernel(env=os.environ | {"PYTHONPATH": str(ROOT)}):
         yield client
 
 

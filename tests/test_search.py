@@ -11,12 +11,18 @@ import pytest
 from scipy import sparse
 from scipy.spatial import distance
 from sklearn.neighbors import NearestNeighbors
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from helpers import nearest_neighbours
 from helpers.search import line, screen, steps, threads
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def two_threads():
+    with threadpool_limits(2, "blas"):
+        yield
 
 
 def with_outliers(rng, X):
