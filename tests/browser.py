@@ -96,8 +96,8 @@ def _stop(process):
 
 
 @contextmanager
-def chromium_page():
-    """A page in a new headless Chromium. Skips the test where there is none."""
+def chromium():
+    """A new headless Chromium. Skips the test where there is none."""
     if CHROMIUM is None:
         pytest.skip(needs_chromium.kwargs["reason"])
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
@@ -106,6 +106,14 @@ def chromium_page():
         api.sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS) as browser,
     ):
-        tab = browser.new_page(viewport={"width": 1400, "height": 1000})
-        tab.set_default_timeout(PATIENCE * 1000)
-        yield tab
+        yield browser
+
+
+@contextmanager
+def page_in(browser):
+    """With no cookie or storage from an earlier page."""
+    tab = browser.new_page(viewport={"width": 1400, "height": 1000})
+    tab.set_default_timeout(PATIENCE * 1000)
+    yield tab
+    for window in browser.contexts:
+        window.close()

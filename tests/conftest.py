@@ -6,7 +6,7 @@ import shutil
 from contextlib import closing
 
 import pytest
-from browser import chromium_page
+from browser import chromium, page_in
 from click.testing import CliRunner
 from downloads import grade_class
 from quicker import cold_graders, warm_graders  # noqa: F401
@@ -59,9 +59,15 @@ def command(monkeypatch):
     return invoke
 
 
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
 @pytest.fixture
-def page():
-    with chromium_page() as tab:
+def page(browser):
+    with page_in(browser) as tab:
         yield tab
 
 

@@ -11,7 +11,6 @@ import tomllib
 import nbformat
 import numpy as np
 import pytest
-from browser import chromium_page
 from lessons import CHAPTERS, ROOT, turns
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
@@ -269,10 +268,9 @@ def test_data_that_cannot_be_drawn_is_refused():
         draw_points(ax, np.zeros((4, 2)), [0, 1, 2, 3])
 
 
-def test_a_figure_has_its_description_as_alt_text_in_a_browser():
+def test_a_figure_has_its_description_as_alt_text_in_a_browser(page):
     html, _ = HTMLExporter().from_notebook_node(read(START))
-    with chromium_page() as page:
-        page.route("**/*", lambda route: route.abort())  # the page would fetch MathJax
-        page.set_content(html)
-        alt = page.locator(".jp-OutputArea img").get_attribute("alt")
+    page.route("**/*", lambda route: route.abort())  # the page would fetch MathJax
+    page.set_content(html)
+    alt = page.locator(".jp-OutputArea img").get_attribute("alt")
     assert [alt] == descriptions(START, "preview")

@@ -46,12 +46,16 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_package_makes_a_course_and_grades_it(origin, wheel, master, tmp_path):
-    if origin == "git" and not (shutil.which("git") and (PROJECT / ".git").exists()):
+def test_a_git_url_installs_the_whole_course(tmp_path):
+    if not (shutil.which("git") and (PROJECT / ".git").exists()):
         pytest.skip("It needs git, and a clone of the project")
-    package = wheel if origin == "wheel" else f"git+{PROJECT.as_uri()}"
-    workbook = install(package, tmp_path / ".venv")  # inside the course, as many people have it
+    call(tmp_path, install(f"git+{PROJECT.as_uri()}", tmp_path / ".venv"), "init", ".")
+    assert Assignment.open(tmp_path).master.editions.keys() == {"en", "hu"}
+    assert (tmp_path / "notebooks/hu/00_start.ipynb").exists()
+
+
+def test_an_installed_package_makes_a_course_and_grades_it(wheel, master, tmp_path):
+    workbook = install(wheel, tmp_path / ".venv")  # inside the course, as many people have it
     call(tmp_path, workbook, "init", ".")
     call(tmp_path, workbook, "build", "--check")
 
