@@ -13,7 +13,7 @@ demo: .venv/.base
 	$(BIN)/workbook demo $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadscope $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadscope --no-loadscope-reorder $(ARGS)
 
 oldest: .venv/.dev .venv/oldest/.ready
 	$(BIN)/pytest -n 2 tests/on_oldest_packages.py $(ARGS)

@@ -1,6 +1,5 @@
 """What the suite does once and not in every test. Commands in other processes do it all anew."""
 
-import gc
 import os
 from contextlib import ExitStack
 from copy import copy
@@ -16,9 +15,8 @@ from workbook.sandbox.launcher import Launcher
 # For every process that a test starts. The suite's other workers have the other cores.
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 os.environ["PYTHONPATH"] = os.pathsep.join(
-    filter(None, [str(Path(__file__).with_name("absent")), os.environ.get("PYTHONPATH")])
+    filter(None, [str(Path(__file__).with_name("startup")), os.environ.get("PYTHONPATH")])
 )
-gc.set_threshold(20_000)
 api.get_alembic_version = cache(api.get_alembic_version)  # a new Python for each new gradebook
 _prove_itself = grader.Grader.prove_itself
 

@@ -1,12 +1,10 @@
 """The command line, as a student and an instructor meet it."""
 
 import json
-import sys
 import zipfile
 
 import nbformat
 import pytest
-from browser import jupyter_server, needs_chromium
 from support import NO_ROOT, PROJECT, UNCONFINED_IF_NEEDED, run, solved, write_files
 
 from workbook.files.copies import update_copies
@@ -45,8 +43,8 @@ def test_check_prints_feedback_and_records_nothing(command, master, tmp_path):
         (["check", PROJECT / "Makefile", *UNCONFINED_IF_NEEDED], "is not a notebook"),
     ],
 )
-def test_a_command_fails_with_one_plain_sentence(tmp_path, arguments, cause):
-    (line,) = run(tmp_path, "workbook", *arguments, succeeds=False).splitlines()
+def test_a_command_fails_with_one_plain_sentence(command, tmp_path, arguments, cause):
+    (line,) = command(tmp_path, *arguments, succeeds=False).splitlines()
     assert line.startswith("Error: ")
     assert cause in line
 
@@ -84,20 +82,6 @@ def test_lab_never_writes_over_a_students_edits(tmp_path):
     update_copies({"edited": b"2", "untouched": b"2", "deleted": b"2"}, tmp_path)
     contents = [(tmp_path / name).read_bytes() for name in ("edited", "untouched", "deleted")]
     assert contents == [b"mine", b"2", b"2"]
-
-
-@needs_chromium
-def test_lab_opens_the_start_notebook_and_it_runs(page, tmp_path):
-    from playwright.sync_api import expect
-
-    with jupyter_server([sys.executable, "-m", "workbook", "lab"], tmp_path) as (url, token):
-        page.goto(f"{url}/?token={token}")
-        expect(page.get_by_role("button", name="| Idle")).to_be_visible()
-        expect(page.get_by_text("You are ready to start")).to_have_count(0)
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.locator(".lm-Menu-itemLabel").get_by_text("Run All Cells", exact=True).click()
-        expect(page.get_by_text("You are ready to start")).to_have_count(1)
-    assert (tmp_path / "my-work" / "exercises.ipynb").exists()
 
 
 def test_a_changed_seed_turns_nbval_red(tmp_path):

@@ -40,10 +40,11 @@ def call(folder, *command):
 
 
 @pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    run(folder, "pip", "wheel", *OFFLINE, PROJECT)
-    return next(folder.glob("*.whl"))
+def installed(tmp_path_factory):
+    """A folder with the wheel in its `.venv`, as many people have it, and the command."""
+    wheels, folder = map(tmp_path_factory.mktemp, ("wheels", "course"))
+    run(wheels, "pip", "wheel", *OFFLINE, PROJECT)
+    return folder, install(next(wheels.glob("*.whl")), folder / ".venv")
 
 
 def test_a_git_url_installs_the_whole_course(tmp_path):
@@ -54,24 +55,24 @@ def test_a_git_url_installs_the_whole_course(tmp_path):
     assert (tmp_path / "notebooks/hu/00_start.ipynb").exists()
 
 
-def test_an_installed_package_makes_a_course_and_grades_it(wheel, master, tmp_path):
-    workbook = install(wheel, tmp_path / ".venv")  # inside the course, as many people have it
-    call(tmp_path, workbook, "init", ".")
-    call(tmp_path, workbook, "build", "--check")
+def test_an_installed_package_makes_a_course_and_grades_it(installed, master):
+    root, workbook = installed
+    call(root, workbook, "init", ".")
+    call(root, workbook, "build", "--check")
 
-    (solutions,) = (tmp_path / ".venv").rglob("template/source/knn_svm/exercises.ipynb")
+    (solutions,) = (root / ".venv").rglob("template/source/knn_svm/exercises.ipynb")
     notebook = add_cell(solved(master, ex1_euclidean=NO_ROOT), f"open({str(solutions)!r})")
-    write_files(tmp_path / "download", {"ada.ipynb": notebook})
+    write_files(root / "download", {"ada.ipynb": notebook})
     options = ["--unconfined"] if confinement_obstacle() else []
-    call(tmp_path, workbook, "grade", "download", *options)
-    assignment = Assignment.open(tmp_path)
+    call(root, workbook, "grade", "download", *options)
+    assignment = Assignment.open(root)
     assert grades(assignment)["ada"]["auto_score"] == "31"
     denied = "PermissionError" in assignment.autograded("ada").read_text(encoding="utf-8")
     assert denied == (not options)
 
 
-def test_the_demo_and_the_lab_need_no_course_folder(wheel, tmp_path):
-    workbook = install(wheel, tmp_path / ".venv")
+def test_the_demo_and_the_lab_need_no_course_folder(installed, tmp_path):
+    _folder, workbook = installed
     output = call(tmp_path, workbook, "demo", "scratch")
     assert "Graded 29" in output
     assert "1 unreadable, 1 missing" in output

@@ -19,7 +19,7 @@ def open_start(page, url, token):
 
 
 @needs_chromium
-def test_a_student_sees_none_of_the_instructors_menus(page, tmp_path):
+def test_the_start_notebook_opens_and_runs_without_the_instructors_menus(page, tmp_path):
     with jupyter_server([sys.executable, "-m", "workbook", "lab"], tmp_path) as (url, token):
         menus = open_start(page, url, token)
         expect(menus).to_have_text(
@@ -28,6 +28,13 @@ def test_a_student_sees_none_of_the_instructors_menus(page, tmp_path):
         expect(page.get_by_title("Nbgrader Create Assignment")).to_have_count(0)
         assert page.request.get(f"{url}/formgrader?token={token}").status == 404
         assert page.request.get(f"{url}/api/terminals?token={token}").ok
+
+        expect(page.get_by_role("button", name="| Idle")).to_be_visible()
+        expect(page.get_by_text("You are ready to start")).to_have_count(0)
+        menus.get_by_text("Run", exact=True).click()
+        page.locator(".lm-Menu-itemLabel").get_by_text("Run All Cells", exact=True).click()
+        expect(page.get_by_text("You are ready to start")).to_have_count(1)
+    assert (tmp_path / "my-work" / "exercises.ipynb").exists()
 
 
 @needs_chromium

@@ -1,3 +1,0 @@
-"""jsonschema takes seconds to load this optional package. `workbook` hides it in the same way."""
-
-raise ImportError
