@@ -12,8 +12,8 @@ from workbook.publishing.edition import student_files
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
-def open_start(page, url, token):
-    page.goto(f"{url}/lab/tree/00_start.ipynb?token={token}")
+def open_start(page, url, token, path=""):
+    page.goto(f"{url}/{path}?token={token}")
     expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
     return page.locator("#jp-MainMenu").get_by_role("menuitem")
 
@@ -44,7 +44,7 @@ def test_the_hungarian_handouts_own_command_gives_hungarian_menus(page, fresh_as
         next(line for line in files["README.md"].decode().splitlines() if "helpers.lab" in line)
     )
     with jupyter_server([sys.executable, *arguments], write_files(tmp_path, files)) as server:
-        menus = open_start(page, *server)
+        menus = open_start(page, *server, "lab/tree/00_start.ipynb")
         expect(menus.first).to_have_text("Fájl")
         menus.get_by_text("Futtatás").click()
         expect(page.locator(".lm-Menu")).to_contain_text("A kijelölt cella futtatása")
