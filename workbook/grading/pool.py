@@ -77,6 +77,7 @@ def _start_worker(own_assignment: tuple[Path, str, Settings] | None) -> None:
 
 
 def _grade(student_id: str) -> Graded:
+    gc.collect()  # or the arrays of earlier students' tests would pile up
     return _grader.grade_student(student_id)
 
 
