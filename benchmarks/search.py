@@ -7,17 +7,20 @@ a time includes building the index, except that faiss's conversion to float32 is
 import os
 import platform
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from functools import partial
 from importlib.util import find_spec
 from multiprocessing import get_context
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 import psutil
 from threadpoolctl import threadpool_info
 
+from benchmarks.search_data import ALL, COMMON
 from benchmarks.tables import print_machine, print_table
 from helpers import nearest_neighbours
 from helpers.memory import MIB
@@ -40,21 +43,6 @@ class Result(NamedTuple):
     method: str
 
 
-def clumps(X: np.ndarray, count: int, spread: float) -> np.ndarray:
-    return X[np.arange(len(X)) % count] + spread * X
-
-
-DATA: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "normal": lambda X: X,
-    "offset by 10,000": lambda X: X + 1e4,
-    "scales 1 to 1,000": lambda X: X * np.geomspace(1, 1e3, X.shape[1]),
-    "two far clusters": lambda X: X + 1e3 * np.sign(X[:, :1]),
-    "7 clumps of near-duplicates": lambda X: clumps(X, 7, 1e-7),
-    "200 clumps of near-duplicates": lambda X: clumps(X, 200, 1e-9),
-    "clumps within clumps": lambda X: clumps(X, 3, 0) + 1e-6 * clumps(X, 20, 1e-6),
-    "rare ones among zeros": lambda X: (X > 2).astype(float),
-    "rows of all scales": lambda X: X * 10 ** (10 * X[:, :1]),
-}
 HEADLINE = Job(120_000, 30_000, 40, 5)
 UNTUNED = [
     Job(120_000, 5_000, 2, 5),
@@ -70,7 +58,18 @@ UNTUNED = [
     Job(120_000, 25, 40, 5),
     Job(120_000, 1, 40, 5),
     Job(1_000, 30_000, 40, 5),
-    *(Job(120_000, 2_000, 40, 5, data) for data in DATA if data != "normal"),
+    *(Job(120_000, 2_000, 40, 5, data) for data in COMMON if data != "normal"),
+]
+ON_ALL_DATA = [
+    Job(120_000, 1_000, 40, 5),
+    Job(100_000, 300, 3, 5),
+    Job(20_000, 2_000, 16, 10),
+    Job(20_000, 500, 300, 10),
+    Job(40_000, 200, 40, 5),
+    Job(40_000, 25, 40, 5),
+    Job(40_000, 1, 40, 5),
+    Job(1_000, 10_000, 40, 5),
+    Job(100, 50_000, 10, 5),
 ]
 
 
@@ -79,10 +78,12 @@ def with_helpers(train: np.ndarray, queries: np.ndarray, k: int) -> tuple[np.nda
 
 
 # The rivals are imported in their own processes, where their OpenMP libraries cannot clash.
-def with_scikit_learn(train: np.ndarray, queries: np.ndarray, k: int) -> tuple[np.ndarray, str]:
+def with_scikit_learn(
+    train: np.ndarray, queries: np.ndarray, k: int, algorithm: str = "auto"
+) -> tuple[np.ndarray, str]:
     from sklearn.neighbors import NearestNeighbors
 
-    model = NearestNeighbors(n_neighbors=k, n_jobs=-1).fit(train)
+    model = NearestNeighbors(n_neighbors=k, algorithm=algorithm, n_jobs=-1).fit(train)
     return model.kneighbors(queries)[1], model._fit_method
 
 
@@ -95,10 +96,14 @@ def with_faiss(train: np.ndarray, queries: np.ndarray, k: int) -> tuple[np.ndarr
 
 
 CONTENDERS = {"helpers": with_helpers, "scikit-learn": with_scikit_learn, "faiss": with_faiss}
+BRUTE_FORCE: dict[str, Search] = {
+    "helpers": with_helpers,
+    "scikit-learn": partial(with_scikit_learn, algorithm="brute"),
+}
 
 
 def inputs(search: Search, job: Job) -> tuple[np.ndarray, np.ndarray, int]:
-    X = DATA[job.data](np.random.default_rng(0).normal(size=(job.n + job.m, job.p)))
+    X = ALL[job.data](np.random.default_rng(0).normal(size=(job.n + job.m, job.p)), job.n)
     if search is with_faiss:
         X = X.astype(np.float32)
     return X[: job.n], X[job.n :], job.k
@@ -141,13 +146,17 @@ def give_every_blas_numpys_kernel() -> None:
             )
 
 
-def race(workers: dict[str, ProcessPoolExecutor], job: Job) -> dict[str, Result]:
+def race(
+    workers: dict[str, ProcessPoolExecutor], job: Job, contenders: Mapping[str, Search] = CONTENDERS
+) -> dict[str, Result]:
     """Each contender's best run. They alternate, so that a busy spell hits them alike."""
     rounds = [
-        {name: workers[name].submit(timed, CONTENDERS[name], job).result() for name in workers}
+        {name: workers[name].submit(timed, contenders[name], job).result() for name in contenders}
         for _ in range(REPEATS)
     ]
-    return {name: min((run[name] for run in rounds), key=lambda r: r.seconds) for name in workers}
+    return {
+        name: min((run[name] for run in rounds), key=lambda r: r.seconds) for name in contenders
+    }
 
 
 def agreement(one: Result, other: Result) -> str:
@@ -184,6 +193,21 @@ def untuned_rows(workers: dict[str, ProcessPoolExecutor]) -> Iterator[list[objec
         ]
 
 
+def worst_rows(workers: dict[str, ProcessPoolExecutor]) -> Iterator[list[object]]:
+    for job in ON_ALL_DATA:
+        races = {data: race(workers, job._replace(data=data), BRUTE_FORCE) for data in ALL}
+        costs = {
+            data: results["helpers"].seconds / results["scikit-learn"].seconds
+            for data, results in races.items()
+        }
+        worst = max(costs, key=costs.__getitem__)
+        yield [
+            *(f"{job.n:,}", f"{job.m:,}", job.p, job.k),
+            f"{1000 * races['normal']['scikit-learn'].seconds:.0f}",
+            *(f"{median(costs.values()):.2f}", f"{costs[worst]:.2f}", worst),
+        ]
+
+
 def main() -> None:
     if find_spec("faiss") is None:
         raise SystemExit("This benchmark needs faiss: pip install -r requirements/benchmark.txt")
@@ -203,6 +227,11 @@ def main() -> None:
         rivals = ["scikit-learn, ratio", "faiss, ratio", "Same as scikit-learn", "Same as faiss"]
         header = ["n", "m", "p", "k", "Data", "helpers, s", *rivals]
         print_table("Other shapes and data", header, untuned_rows(workers))
+        print_table(
+            f"The time of helpers over scikit-learn's brute force, on {len(ALL)} kinds of data",
+            ["n", "m", "p", "k", "scikit-learn, ms", "Median", "Worst", "Worst data"],
+            worst_rows(workers),
+        )
 
 
 if __name__ == "__main__":

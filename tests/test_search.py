@@ -4,6 +4,8 @@ import math
 import subprocess
 import sys
 import tracemalloc
+from collections import Counter
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,7 +16,7 @@ from sklearn.neighbors import NearestNeighbors
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from helpers import nearest_neighbours
-from helpers.search import line, screen, steps, threads
+from helpers.search import line, ranking, screen, steps, threads
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -84,13 +86,35 @@ def assert_exact(found, truth, k):
     assert all(len(set(row)) == k for row in indices.tolist())
 
 
+@pytest.fixture
+def no_job_is_small(monkeypatch):
+    for name in ("FEW_NUMBERS", "FEW_QUERIES", "FEW_ROWS_EACH"):
+        monkeypatch.setattr(steps, name, 0)
+
+
+@pytest.fixture
+def measured(monkeypatch):
+    """The counts of pairs that are measured one by one, and of those that SciPy measures."""
+    counts, lengths, cdist = Counter(), ranking.lengths, distance.cdist
+    monkeypatch.setattr(threads, "MAX_THREADS", 1)
+    monkeypatch.setattr(ranking, "lengths", lambda v: counts.update(ranked=len(v)) or lengths(v))
+    monkeypatch.setattr(
+        distance,
+        "cdist",
+        lambda a, b, how: counts.update(scipy=len(a) * len(b)) or cdist(a, b, how),
+    )
+    return counts
+
+
 @pytest.mark.parametrize("kind", KINDS)
-def test_finds_the_neighbours_of_brute_force(kind, monkeypatch):
-    monkeypatch.setattr(steps, "FEW_NUMBERS", 0)
+def test_finds_the_neighbours_of_brute_force(kind, no_job_is_small, monkeypatch):
+    starts = [steps.precision_for, lambda *_: np.float32, lambda *_: np.float64, lambda *_: None]
     for seed in range(16):
         train, queries, k = random_problem(kind, seed)
         truth = brute_force(train, queries)
-        for few_queries in (0, 2, len(queries)):  # all, some or none of them are screened
+        # All, some or none of the queries are screened, whatever the rehearsal says.
+        for few_queries, start in product((0, 2, len(queries)), starts):
+            monkeypatch.setattr(steps, "precision_for", start)
             monkeypatch.setattr(steps, "FEW_QUERIES", few_queries)
             assert_exact(nearest_neighbours(train, queries, k), truth, k)
 
@@ -119,10 +143,11 @@ def test_a_span_holds_every_row_within_the_distance(kind):
         assert ((start <= places) & (places < stop)).all()
 
 
-def test_matches_scikit_learn_over_many_blocks_and_tiles(monkeypatch):
+@pytest.mark.parametrize(("n", "m"), [(20_001, 777), (20_001, 50), (20_001, 9), (40, 9000)])
+def test_matches_scikit_learn_over_many_blocks_and_tiles(n, m, monkeypatch):
     monkeypatch.setattr(screen, "TILE_NUMBERS", 10_000)
     rng = np.random.default_rng(0)
-    train, queries = rng.normal(size=(20_001, 40)), rng.normal(size=(777, 40))
+    train, queries = rng.normal(size=(n, 40)), rng.normal(size=(m, 40))
     expected = NearestNeighbors(n_neighbors=5).fit(train).kneighbors(queries)
     distances, indices = nearest_neighbours(train, queries, 5)
     np.testing.assert_allclose(distances, expected[0])
@@ -131,18 +156,35 @@ def test_matches_scikit_learn_over_many_blocks_and_tiles(monkeypatch):
 
 @pytest.mark.parametrize("shift", [0, 0.1])
 @pytest.mark.parametrize("kind", KINDS)
-def test_few_rows_are_measured_directly(kind, shift, monkeypatch):
+def test_few_rows_are_measured_directly(kind, shift, no_job_is_small, measured):
     rng = np.random.default_rng(0)
     X = KINDS[kind](rng, rng.normal(size=(10_200, 10)))
-    monkeypatch.setattr(steps, "FEW_NUMBERS", 0)
-    monkeypatch.setattr(steps, "FEW_QUERIES", 0)
-    measured, lengths, cdist = [], steps.lengths, distance.cdist
-    monkeypatch.setattr(
-        distance, "cdist", lambda a, b, how: measured.append(len(a) * len(b)) or cdist(a, b, how)
-    )
-    monkeypatch.setattr(steps, "lengths", lambda v: measured.append(len(v)) or lengths(v))
     nearest_neighbours(X[:10_000], X[10_000:] + shift, 3)
-    assert 0 < sum(measured) < 0.03 * 10_000 * 200
+    assert 0 < measured.total() < 0.03 * 10_000 * 200
+
+
+@pytest.mark.parametrize("kind", ["plain", "huge", "tiny"])
+def test_a_few_queries_rank_few_rows_at_any_scale(kind, measured):
+    rng = np.random.default_rng(0)
+    X = KINDS[kind](rng, rng.normal(size=(10_005, 10)))
+    nearest_neighbours(X[:10_000], X[10_000:], 3)
+    assert 0 < measured["ranked"] < 0.03 * 10_000 * 5
+
+
+@pytest.mark.parametrize(
+    ("kind", "shift", "expected"),
+    [
+        ("plain", 0, np.float32),
+        ("far from the origin", 0, np.float32),
+        ("duplicates", 0.2, np.float64),
+        ("near duplicates", 0, None),
+    ],
+)
+def test_the_rehearsal_picks_the_quickest_start(kind, shift, expected):
+    rng = np.random.default_rng(0)
+    X = KINDS[kind](rng, rng.normal(size=(10_200, 10)))
+    with threads.all_cores() as pool:
+        assert screen.precision_for(X[:10_000], X[10_000:] + shift, pool) is expected
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,9 @@ def nearest_neighbours(
     neighbours that float64 brute force finds. Of rows that are equally distant, up to the rounding
     of a float64 matrix product, any may be chosen.
     """
-    train, queries = _as_table(X_train, "X_train"), _as_table(X_query, "X_query")
-    _check_sizes(train, queries, k)
     with all_cores() as pool:
+        train, queries = _as_table(X_train, "X_train"), _as_table(X_query, "X_query")
+        _check_sizes(train, queries, k)
         search = Search(train, queries, int(k), pool)
         search.run()
     return search.distances, search.indices
@@ -39,6 +39,8 @@ def _as_table(values: ArrayLike, name: str) -> np.ndarray:
     if table.ndim != 2 or table.shape[1] == 0:
         message = _("{name} must have the shape (rows, features), but its shape is {shape}.")
         raise ValueError(message.format(name=name, shape=table.shape))
+    if np.isfinite(np.vdot(table, table)):  # the quickest proof that all is well
+        return table
     largest = max(table.max(initial=0), -table.min(initial=0))
     if np.isnan(largest):
         message = _("{name} contains NaN. Fill in or drop the missing values first.")

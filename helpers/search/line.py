@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers.search.ranking import lengths
+
 
 class Line:
     """The training rows in order along a slanted line, where no distance is longer than it was."""
@@ -33,12 +35,3 @@ def crowds(
         together = shared >= shared[widest] / 4
         yield who[together], slice(start[together].min(), stop[together].max())
         who, start, stop = who[~together], start[~together], stop[~together]
-
-
-def lengths(vectors: np.ndarray) -> np.ndarray:
-    found = np.sqrt(np.vecdot(vectors, vectors))
-    # Squares of tiny or huge numbers leave float64's range, so these change their unit.
-    for unsafe, unit in ((found < 1e-140, 2.0**-600), (found > 1e140, 2.0**600)):
-        scaled = vectors[unsafe] * (1 / unit)
-        found[unsafe] = unit * np.sqrt(np.vecdot(scaled, scaled))
-    return found

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from helpers.search.threads import CACHED_NUMBERS, Threads, slices
+from helpers.search.threads import TILE_NUMBERS, Threads
 
-TILE_NUMBERS = 2**18  # of one matrix product, small enough to stay in cache
+CLOSE = 1e-3  # the squared distance to a neighbour, over that to the centre
 
 
 class Screen:
@@ -29,24 +29,26 @@ class Screen:
         pool: Threads,
     ) -> None:
         n, p = len(rows), train.shape[1]
-        self.dtype = dtype
+        self.dtype, self.pool = dtype, pool
         # float64's e is 2^-53. Eight times that covers centring and ranking too, which share it.
         self.error = 4 * (p + 4) * (2.0**-24 if dtype is np.float32 else 2.0**-50)
-        self.tie = 200 * (p + 4) * 2.0**-50  # float64's error, for a query near the centre
+        # Squares that differ by a smaller share are a tie. This exceeds float64's error for every
+        # query that is not CLOSE, so a crowd of equally distant rows needs no second look.
+        self.tie = 8 * (p + 4) * 2.0**-50 / CLOSE
         # Squares of up to this stay finite, and clipping can only bring two points closer.
         self.clip = 1e12 if dtype is np.float32 else 1e120
 
         # S is smallest around the data's middle. Any centre and unit give the right answer.
-        samples = train[rows[:: 1 + n // 64]], queries[:: 1 + len(queries) // 64]
-        self.centre = np.median(samples[0], axis=0)
-        self.unit = max(np.median(abs(some - self.centre).max(axis=1)) for some in samples) or 1.0
+        samples = train[rows[_sample(n, 32)]], queries[_sample(len(queries), 32)]
+        self.centre = _middle(samples[0])
+        self.unit = max(_middle(abs(some - self.centre).max(axis=1)) for some in samples) or 1.0
 
         # Choosing among groups costs n / size, ranking about k * size * (p + 10): balance the two.
         # This always leaves at least k groups.
         self.group_size = math.ceil(math.sqrt(n / (k * (p + 10))))
         self.n_groups = math.ceil(n / self.group_size)
 
-        # The rows come in their order along the line, so near-duplicates share groups.
+        # Consecutive rows share a group, so near-duplicates do if they come along the line.
         padding = np.full(self.n_groups * self.group_size - n, len(train))
         self.groups = np.append(rows, padding).reshape(self.n_groups, -1)
 
@@ -55,35 +57,42 @@ class Screen:
         table = np.empty((len(layered), p + 1), dtype=dtype)
 
         def fill(part: slice) -> None:
-            table[part, :p], table[part, p] = self._points_and_norms(train.take(layered[part], 0))
+            table[part, p] = self._round(train.take(layered[part], axis=0), table[part, :p])
 
-        pool.share(fill, len(layered), 2 * CACHED_NUMBERS // p, p)
+        pool.share(fill, len(layered), TILE_NUMBERS // p, p)
         self.layers = table.reshape(self.group_size, self.n_groups, p + 1)
 
-    def _points_and_norms(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rounded rows, and their squared norms."""
+    def _round(self, rows: np.ndarray, out: np.ndarray) -> np.ndarray:
+        """Put the rounded rows into `out`, and return their squared norms."""
         moved = rows - self.centre
         moved /= self.unit
-        points = moved.astype(self.dtype, copy=False)
-        points.clip(-self.clip, self.clip, out=points)
-        return points, np.einsum("ij,ij->i", points, points)
+        moved.clip(-self.clip, self.clip, out=out)
+        return np.einsum("ij,ij->i", out, out)
+
+    def norms(self, queries: np.ndarray) -> np.ndarray:
+        return self._round(queries, np.empty(queries.shape))
 
     def estimates(self, queries: np.ndarray) -> np.ndarray:
         """For each query and group, the squared distance to the group's nearest row, roughly."""
         # [-2u, 1] times [v, ||v||^2] is the expansion but for ||u||^2, which can be added last.
-        points, norms = self._points_and_norms(queries)
-        extended = np.column_stack([-2 * points, np.ones_like(norms)])
+        extended = np.ones((len(queries), queries.shape[1] + 1), dtype=self.dtype)
+        norms = self._round(queries, extended[:, :-1])
+        extended[:, :-1] *= -2
         estimates: np.ndarray = np.empty((len(queries), self.n_groups), dtype=self.dtype)
-        for groups in slices(self.n_groups, TILE_NUMBERS // len(queries)):
+
+        def fill(groups: slice) -> None:
             lowest = extended @ self.layers[0, groups].T
             for rows in self.layers[1:, groups]:
                 np.minimum(lowest, extended @ rows.T, out=lowest)
             np.add(lowest, norms[:, None], out=estimates[:, groups])
+
+        cost = extended.size * self.group_size // 32  # products are that much quicker than passes
+        self.pool.share(fill, self.n_groups, TILE_NUMBERS // len(queries), cost)
         return estimates
 
     def limits(self, queries: np.ndarray, distances: np.ndarray) -> np.ndarray:
         """A row within the distance of its query has an estimate below this."""
-        u, d = np.sqrt(self._points_and_norms(queries)[1]), distances / self.unit
+        u, d = np.sqrt(self.norms(queries)), distances / self.unit
         underflow = self.clip**-2.5  # more than is lost by rounding tiny numbers to 0
         return (d**2 + self.error * (u**2 + (u + d) ** 2) + underflow).astype(self.dtype)
 
@@ -95,3 +104,25 @@ class Screen:
         """Where each query's chosen groups start, and where they stop, among the screen's rows."""
         first, after_last = is_chosen.argmax(axis=1), is_chosen[:, ::-1].argmax(axis=1)
         return self.group_size * np.array([first, self.n_groups - after_last])
+
+
+def precision_for(train: np.ndarray, queries: np.ndarray, pool: Threads) -> type | None:
+    """The quickest precision that will settle most queries, if any, by a rehearsal on a sample."""
+    rows = _sample(len(train), 256 + len(train) * min(len(queries), 1000) // 8000)
+    queries = queries[_sample(len(queries), 24)]
+    screen = Screen(train, rows, queries, 1, np.float32, pool)
+    squares = np.sort(screen.estimates(queries)).clip(min=0)
+    nearest, second = squares[:, 0], squares[:, :2].max(axis=1)
+    error = screen.limits(queries, screen.unit * np.sqrt(nearest)) - nearest
+    if np.mean(error > np.minimum(nearest, second - nearest)) < 1 / 4:
+        return np.float32
+    return np.float64 if np.mean(nearest < CLOSE * screen.norms(queries)) < 1 / 4 else None
+
+
+def _sample(length: int, count: int) -> np.ndarray:
+    """Steps of the golden ratio spread evenly, and fall in with no period of the data."""
+    return np.unique((np.arange(count) * (5**0.5 - 1) / 2 % 1 * length).astype(np.intp))
+
+
+def _middle(values: np.ndarray) -> np.ndarray:
+    return np.sort(values, axis=0)[len(values) // 2]

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from threading import get_ident
 from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 CACHED_NUMBERS = 2**16  # float64 numbers worked on at a time
+TILE_NUMBERS = 2**18  # in one call that makes a single pass, such as a matrix product
 MAX_THREADS = 8  # each holds a block of estimates, so this caps the memory on a large computer
 _QUIET: Any = {"over": "ignore", "under": "ignore"}  # the search allows for both
 
@@ -18,11 +20,12 @@ _QUIET: Any = {"over": "ignore", "under": "ignore"}  # the search allows for bot
 class Threads(ThreadPoolExecutor):
     def __init__(self, count: int) -> None:
         super().__init__(count, initializer=lambda: np.seterr(**_QUIET))
-        self._count = count
+        self._count, self._owner = count, get_ident()
 
     def share(self, work: Callable[[slice], Any], length: int, most: int, cost: int) -> list[Any]:
         """Call `work` on slices of up to `most` items, each of which costs so many numbers."""
-        if length * cost < 4 * CACHED_NUMBERS:  # waking a thread would take longer
+        is_brief = length * cost < TILE_NUMBERS  # waking a thread would take longer
+        if is_brief or get_ident() != self._owner:  # or this is one thread's share already
             return list(map(work, slices(length, most)))
         return list(self.map(work, slices(length, min(most, -(-length // self._count)))))
 
