@@ -14,7 +14,9 @@ from typing import Any
 
 import psutil
 
-ALLOCATOR_SLACK = 24 * 2**20  # resident memory also holds what was rounded up, or freed and kept
+from helpers.memory import MIB
+
+ALLOCATOR_SLACK = 24 * MIB  # resident memory also holds what was rounded up, or freed and kept
 _POLL_SECONDS = 0.01
 
 

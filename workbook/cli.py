@@ -1,6 +1,5 @@
 """The command line. Each command imports its own code, so that `--help` answers at once."""
 
-import gc
 import io
 import sys
 from pathlib import Path
@@ -10,6 +9,7 @@ import click
 
 from workbook.errors import WorkbookError
 from workbook.files.terminal import printable
+from workbook.startup import quicken_imports
 
 if TYPE_CHECKING:
     from workbook.course.assignment import Assignment
@@ -47,10 +47,7 @@ def workbook() -> None:
 
 
 def main() -> None:
-    # jsonschema spends seconds building a parser for this optional package, which notebooks
-    # never need. Marking it as absent halves the start-up of every command.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(20_000)  # by default, a fifth of the imports' time goes to collecting
+    quicken_imports()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has no ő
     workbook()

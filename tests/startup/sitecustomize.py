@@ -1,7 +1,7 @@
 """Run by each Python that a test starts, to make its imports quicker as `workbook` does."""
 
-import gc
-import sys
+from pathlib import Path
+from runpy import run_path
 
-sys.modules["rfc3987_syntax"] = None
-gc.set_threshold(20_000)
+# By its path, since some of these Pythons must not have the package, or have another copy.
+run_path(str(Path(__file__).parents[2] / "workbook" / "startup.py"))["quicken_imports"]()
