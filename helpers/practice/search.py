@@ -4,7 +4,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from helpers.language import _
-from helpers.practice.core import Answer, call, check, expect
+from helpers.memory import peak_memory
+from helpers.practice.core import Answer, NotYet, call, check, expect
 
 
 @check
@@ -44,5 +45,10 @@ def best_rows(answer: Answer) -> str:
                 _("The rows are right, but the nearest should come first."): np.sort(right),
             },
             otherwise=_("The rows are off. Remember that the tiles differ in length."),
+        )
+    tiles = [list(range(300))] * 100
+    if peak_memory(call, answer, tiles, 3)[1] > 8 * sum(map(len, tiles)):  # a number for each row
+        raise NotYet(
+            _("The rows are right, but all tiles are kept. Cut back to `k` after each one.")
         )
     return _("Do that for a whole block of queries at once, and you have the heart of the search.")
