@@ -52,6 +52,7 @@ def test_the_pages_commands_hand_out_and_grade_its_example(root, command):
     assert "Automatic points: 3 / 3" in printed
     with zipfile.ZipFile(root / "handout-chebyshev.zip") as handout:
         given = handout.read("knn-svm-workbook/task.ipynb").decode()
+        assert b"Your assignment is `task.ipynb`" in handout.read("knn-svm-workbook/README.md")
     assert given == (root / "release/chebyshev/task.ipynb").read_text(encoding="utf-8")
     assert "difference (5 points)" in given and "Explain (2 points)" in given
     assert not re.search(r"max\(abs|whatever its sign|square", given)

@@ -31,9 +31,10 @@ def student_files(assignment: Assignment, language: str) -> dict[str, bytes]:
         "data/README.md",
     )
     code = sorted(path for pattern in shipped for path in package.rglob(pattern))
-    readme = templates(root, language).get_template("handout_readme.md.j2").render()
+    readme = templates(root, language).get_template("handout_readme.md.j2")
+    other_notebook = assignment.notebook_file if assignment.subfolder else None
     return {
-        "README.md": readme.encode(),
+        "README.md": readme.render(other_notebook=other_notebook).encode(),
         **{path.name: _without_outputs(path) for path in chapters(root, language)},
         SCRIPT_FILE: (chapters_folder(root, language) / SCRIPT_FILE).read_bytes(),
         assignment.notebook_file: master.edition_text(language).encode(),
