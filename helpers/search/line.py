@@ -28,10 +28,10 @@ class Line:
 def crowds(
     who: np.ndarray, start: np.ndarray, stop: np.ndarray
 ) -> Iterator[tuple[np.ndarray, slice]]:
-    """Take the widest span, with all queries that share a good part of it, until none is left."""
+    """Take the widest span, with all queries that share half of it, until none is left."""
     while len(who):
         widest = np.argmax(stop - start)
         shared = np.minimum(stop, stop[widest]) - np.maximum(start, start[widest])
-        together = shared >= shared[widest] / 4
+        together = shared >= shared[widest] / 2
         yield who[together], slice(start[together].min(), stop[together].max())
         who, start, stop = who[~together], start[~together], stop[~together]

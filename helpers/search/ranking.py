@@ -38,8 +38,10 @@ class Ranking:
         def measure(block: np.ndarray) -> None:
             self.rank(block, rows[pop_smallest(self._squares(block, rows), self.k)])
 
-        cost = len(rows) * (1 + self.train.shape[1] // 8)
-        self.in_blocks(measure, who, cost, bytes_each=16 * len(rows) + 64 * self.k)
+        # Each block fetches all the rows again, so its squares may take half the room that they do.
+        n, p = len(rows), self.train.shape[1]
+        bytes_each = min(16 * n, 2 * BLOCK_BYTES // p) + 64 * self.k
+        self.in_blocks(measure, who, n * (1 + p // 8), bytes_each)
         for query in who[~is_squarable(self.distances[who, -1])]:
             self.rank(query[None], rows[None])
 
