@@ -23,7 +23,7 @@ class Screen:
         self,
         train: np.ndarray,
         rows: np.ndarray,
-        queries: np.ndarray,
+        some_queries: np.ndarray,
         k: int,
         dtype: type,
         pool: Threads,
@@ -39,7 +39,7 @@ class Screen:
         self.clip = 1e12 if dtype is np.float32 else 1e120
 
         # S is smallest around the data's middle. Any centre and unit give the right answer.
-        samples = train[rows[_sample(n, 32)]], queries[_sample(len(queries), 32)]
+        samples = train[rows[sample(n, 32)]], some_queries
         self.centre = _middle(samples[0])
         self.unit = max(_middle(abs(some - self.centre).max(axis=1)) for some in samples) or 1.0
 
@@ -108,8 +108,8 @@ class Screen:
 
 def precision_for(train: np.ndarray, queries: np.ndarray, pool: Threads) -> type | None:
     """The quickest precision that will settle most queries, if any, by a rehearsal on a sample."""
-    rows = _sample(len(train), 256 + len(train) * min(len(queries), 1000) // 8000)
-    queries = queries[_sample(len(queries), 24)]
+    rows = sample(len(train), 256 + len(train) * min(len(queries), 1000) // 8000)
+    queries = queries[sample(len(queries), 24)]
     screen = Screen(train, rows, queries, 1, np.float32, pool)
     squares = np.sort(screen.estimates(queries)).clip(min=0)
     nearest, second = squares[:, 0], squares[:, :2].max(axis=1)
@@ -119,7 +119,7 @@ def precision_for(train: np.ndarray, queries: np.ndarray, pool: Threads) -> type
     return np.float64 if np.mean(nearest < CLOSE * screen.norms(queries)) < 1 / 4 else None
 
 
-def _sample(length: int, count: int) -> np.ndarray:
+def sample(length: int, count: int) -> np.ndarray:
     """Steps of the golden ratio spread evenly, and fall in with no period of the data."""
     return np.unique((np.arange(count) * (5**0.5 - 1) / 2 % 1 * length).astype(np.intp))
 

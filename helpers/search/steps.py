@@ -17,7 +17,7 @@ import numpy as np
 
 from helpers.search.line import Line, crowds
 from helpers.search.ranking import Ranking, is_squarable, pop_smallest
-from helpers.search.screen import Screen, precision_for
+from helpers.search.screen import Screen, precision_for, sample
 from helpers.search.threads import CACHED_NUMBERS, slices
 
 FEW_ROWS = 1 / 50  # ranking this share of the rows takes about as long as screening them all
@@ -47,7 +47,8 @@ class Search(Ranking):
 
     def _screen(self, who: np.ndarray, rows: np.ndarray, dtype: type) -> np.ndarray:
         """Return who must zoom in, and where among `rows` their spans start and stop."""
-        screen = Screen(self.train, rows, self.queries[who], self.k, dtype, self.pool)
+        some_queries = self.queries[who[sample(len(who), 32)]]
+        screen = Screen(self.train, rows, some_queries, self.k, dtype, self.pool)
         bytes_each = screen.layers.itemsize * screen.n_groups + 64 * self.k * screen.group_size
         return np.hstack(
             self.in_blocks(lambda block: self._sift(block, screen), who, len(rows), bytes_each)
